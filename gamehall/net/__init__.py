@@ -1,0 +1,1 @@
+"""Sockets, HTTP and WebSocket. Knows nothing of rooms."""

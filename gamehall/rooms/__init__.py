@@ -1,0 +1,1 @@
+"""Rooms: the game task, its player tasks, and the directory that finds them."""

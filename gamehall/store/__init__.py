@@ -1,0 +1,1 @@
+"""Where durable rooms are kept."""
