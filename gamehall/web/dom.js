@@ -57,6 +57,7 @@ export function fill(element, ...children) {
  * @returns {T}
  */
 export function byId(id, type) {
+  /** @type {Element | null} */
   const element = document.getElementById(id);
   if (!(element instanceof (type ?? HTMLElement))) throw new Error(`The page lacks #${id}`);
   return /** @type {T} */ (element);

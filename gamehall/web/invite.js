@@ -13,12 +13,8 @@ const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
  * @param {string} path from the game's root
  */
 export function inviteBox(path) {
-  const link = h("input", {
-    class: "input",
-    readonly: true,
-    "aria-label": "Invite link",
-    onfocus: () => link.select(),
-  });
+  const link = h("input", { class: "input", readonly: true, "aria-label": "Invite link" });
+  link.addEventListener("focus", () => link.select());
   const warning = h(
     "small",
     { hidden: true },

@@ -62,7 +62,10 @@ export class Socket {
 
   #connect() {
     clearTimeout(this.#retry);
-    const url = new URL(typeof this.#path === "string" ? this.#path : this.#path(), document.baseURI);
+    const url = new URL(
+      typeof this.#path === "string" ? this.#path : this.#path(),
+      document.baseURI,
+    );
     url.protocol = url.protocol.replace("http", "ws");
     const socket = new WebSocket(url);
     this.#socket = socket;
