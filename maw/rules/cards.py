@@ -1,0 +1,103 @@
+"""Every card: id, name, printed tier, stats, tribe, abilities. No other rule names one."""
+
+from maw.rules.card import (
+    DIVINE_SHIELD,
+    REBORN,
+    TAUNT,
+    WINDFURY,
+    Card,
+    after_attack,
+    after_play,
+    battlecry,
+    deathrattle,
+    end_of_turn,
+    on_arrival,
+    on_overflow,
+    start_of_combat,
+    start_of_turn,
+)
+from maw.rules.effects import (
+    IT,
+    THIS,
+    YOUR_MINIONS,
+    Bonus,
+    Buff,
+    ChooseOne,
+    Consume,
+    HurtHero,
+    Option,
+    RunLeftmostDeathrattle,
+    Summon,
+    SummonRandom,
+    each,
+)
+
+# fmt: off
+TOKENS = (
+    BEETLE := Card("BG_TOKEN_BEETLE_11", "Beetle", 1, (1, 1), "Beast", token=True),
+    RAT := Card("KAR_005t", "Rat", 1, (1, 1), "Beast", token=True),
+    TABBYCAT := Card("CFM_315t", "Tabbycat", 1, (1, 1), "Beast", token=True),
+    WOLF := Card("KAR_005a", "Big Bad Wolf", 1, (3, 2), "Beast", token=True),
+    SKELETON := Card("BG_TOKEN_SKELETON", "Skeleton", 1, (1, 1), "Undead", token=True),
+    HAND := Card("BG25_010t", "Hand", 1, (2, 1), "Undead", keywords=REBORN, token=True),
+)
+
+MINIONS = (
+    Card("BG31_803", "Buzzing Vermin", 1, (1, 1), "Beast",
+         deathrattle(Summon(BEETLE)), keywords=TAUNT),
+    Card("BG31_801", "Forest Rover", 2, (3, 2), "Beast",
+         battlecry(Bonus(BEETLE, 1, 1)), deathrattle(Summon(BEETLE))),
+    Card("BG27_084", "Sprightly Scarab", 3, (2, 1), "Beast",
+         battlecry(ChooseOne("Beast", (Option(1, 1, REBORN), Option(4, 0, WINDFURY))))),
+    Card("BG31_809", "Turquoise Skitterer", 4, (2, 4), "Beast",
+         deathrattle(Bonus(BEETLE, 1, 2), Summon(BEETLE))),
+    Card("BG31_807", "Nest Swarmer", 5, (6, 6), "Beast",
+         deathrattle(Summon(BEETLE, 3))),
+    Card("BGS_078", "Monstrous Macaw", 3, (4, 3), "Beast",
+         after_attack(RunLeftmostDeathrattle())),
+    Card("CFM_315", "Alleycat", 1, (1, 1), "Beast",
+         battlecry(Summon(TABBYCAT))),
+    Card("KAR_004", "Kindly Grandmother", 1, (1, 1), "Beast",
+         deathrattle(Summon(WOLF))),
+    Card("KAR_005", "Rat Pack", 2, (2, 2), "Beast",
+         deathrattle(Summon(RAT, per_attack=True))),
+    Card("BGS_021", "Mama Bear", 4, (6, 6), "Beast",
+         on_arrival(Buff(IT, 6, 6), tribe="Beast")),
+
+    Card("BGS_004", "Wrath Weaver", 1, (1, 4), "Demon",
+         after_play(Buff(THIS, 2, 2), HurtHero(1), tribe="Demon")),
+    Card("BGS_044", "Imp Mama", 6, (6, 10), "Demon",
+         deathrattle(SummonRandom("Demon", keywords=TAUNT)), keywords=TAUNT),
+    Card("BG29_140", "False Implicator", 3, (1, 1), "Demon",
+         end_of_turn(Consume(THIS))),
+    Card("BG31_874", "Furious Driver", 5, (3, 3), "Demon",
+         battlecry(Consume(each("Demon", other=True)))),
+    Card("BG21_005", "Famished Felbat", 6, (9, 5), "Demon",
+         end_of_turn(Consume(each("Demon"), double=True))),
+
+    Card("BG28_300", "Harmless Bonehead", 1, (1, 1), "Undead",
+         deathrattle(Summon(SKELETON, 2))),
+    Card("BG25_010", "Handless Forsaken", 3, (2, 1), "Undead",
+         deathrattle(Summon(HAND))),
+    Card("BG25_011", "Nerubian Deathswarmer", 2, (1, 4), "Undead",
+         battlecry(Bonus("Undead", 1, 0))),
+    KNIGHT := Card("BG25_008", "Eternal Knight", 2, (5, 1), "Undead",
+         start_of_combat(Buff(THIS, 1, 1, per_death=True))),
+    Card("BG25_009", "Eternal Summoner", 6, (8, 1), "Undead",
+         deathrattle(Summon(KNIGHT, 2)), keywords=REBORN),
+    Card("BG30_129", "Catacomb Crasher", 5, (5, 10), "Undead",
+         on_overflow(Buff(YOUR_MINIONS, 1, 1, for_good=True))),
+
+    Card("BG25_354", "Titus Rivendare", 5, (1, 7), None,
+         extra_deathrattles=1),
+    Card("OG_256", "Spawn of N'Zoth", 2, (2, 2), None,
+         deathrattle(Buff(YOUR_MINIONS, 1, 1))),
+    Card("GVG_102", "Micro Machine", 1, (1, 2), "Mech",
+         start_of_turn(Buff(THIS, 1, 0))),
+    Card("GIL_681", "Nightmare Amalgam", 3, (3, 4), "All"),
+    Card("BGS_082", "Bronze Warden", 3, (2, 1), "Dragon",
+         keywords=DIVINE_SHIELD | REBORN),
+)
+# fmt: on
+
+CARDS = {card.id: card for card in (*MINIONS, *TOKENS)}
