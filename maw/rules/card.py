@@ -12,7 +12,7 @@ TAUNT = 1
 DIVINE_SHIELD = 2
 REBORN = 4
 WINDFURY = 8
-KEYWORDS = {TAUNT: "Taunt", DIVINE_SHIELD: "Divine Shield", REBORN: "Reborn", WINDFURY: "Windfury"}
+KEYWORDS = {"Taunt": TAUNT, "Divine Shield": DIVINE_SHIELD, "Reborn": REBORN, "Windfury": WINDFURY}
 
 type Tribe = Literal["Beast", "Demon", "Undead", "Mech", "Dragon", "All"]
 TRIBES: tuple[Tribe, ...] = ("Beast", "Demon", "Undead", "Mech", "Dragon")
@@ -22,7 +22,7 @@ COPIES_BY_TIER = {1: 10, 2: 9, 3: 7, 4: 5}
 
 
 def keyword_names(flags: int) -> list[str]:
-    return [name for bit, name in KEYWORDS.items() if flags & bit]
+    return [name for name, bit in KEYWORDS.items() if flags & bit]
 
 
 class Effect(Protocol):

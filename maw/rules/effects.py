@@ -88,9 +88,12 @@ class Bonus:
     attack: int
     health: int
 
+    @property
+    def key(self) -> str:
+        return self.kind.id if isinstance(self.kind, Card) else self.kind
+
     def run(self, stage: Stage, source: Body, subject: Body, times: int) -> None:
-        kind = self.kind.id if isinstance(self.kind, Card) else self.kind
-        stage.add_bonus(kind, self.attack * times, self.health * times)
+        stage.add_bonus(self.key, self.attack * times, self.health * times)
 
     def text(self, times: int) -> str:
         name = self.kind.name if isinstance(self.kind, Card) else self.kind
