@@ -21,20 +21,19 @@ export class Refusal extends Error {
  * @param {"GET" | "POST"} method
  * @param {string} path
  * @param {unknown} [body]
+ * @param {Record<string, string>} [headers]
  * @returns {Promise<any>}
  * @throws {Refusal}
  */
-export async function request(method, path, body) {
+export async function request(method, path, body, headers = {}) {
   const unreachable = () => {
     throw new Refusal(0, "unreachable", "The server cannot be reached. Check your connection.");
   };
   const response = await fetch(path, {
     method,
     signal: AbortSignal.timeout(PATIENCE_MS),
-    ...(body !== undefined && {
-      body: JSON.stringify(body),
-      headers: { "Content-Type": "application/json" },
-    }),
+    body: JSON.stringify(body),
+    headers: body === undefined ? headers : { "Content-Type": "application/json", ...headers },
   }).catch(unreachable);
   if (response.ok) {
     const text = await response.text().catch(unreachable);

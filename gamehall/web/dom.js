@@ -64,6 +64,15 @@ export function byId(id, type) {
 }
 
 /**
+ * Shows the `<main>` with this id, and hides the page's others.
+ *
+ * @param {string} id
+ */
+export function showScreen(id) {
+  for (const screen of document.querySelectorAll("main")) screen.hidden = screen.id !== id;
+}
+
+/**
  * A symbol from an SVG sprite, hidden from screen readers.
  *
  * @param {string} name
