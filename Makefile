@@ -2,7 +2,7 @@ PYTHON ?= $(shell python3.14 -V >/dev/null 2>&1 && echo python3.14 || echo pytho
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: run party test lint pins
+.PHONY: run party test accept crash simulate bench lint pins
 
 run: .venv/.run
 	@exec $(BIN)/gamehall serve $(ARGS)
@@ -13,11 +13,25 @@ party: .venv/.run
 test: .venv/.dev
 	$(BIN)/pytest $(ARGS)
 
+accept: .venv/.dev
+	@$(BIN)/python -m tests.maw.accept $(ARGS)
+
+crash: .venv/.dev
+	CRASH_KILLS=$(or $(KILLS),500) $(BIN)/pytest tests/crash/test_kills.py --timeout 0 -s
+
+simulate: .venv/.dev
+	@$(BIN)/python -m tests.simulation $(ARGS)
+
+bench: .venv/.run
+	@$(BIN)/python -m bench $(ARGS)
+
 lint: .venv/.dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+	npm ci --no-audit --no-fund --silent
+	npm run --silent check
 
 # Move every pinned version to its latest release.
 pins: .venv/.dev

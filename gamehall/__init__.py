@@ -7,29 +7,48 @@ from gamehall.game import (
     CoreCommand,
     Departed,
     Game,
-    GameSettings,
     Resumed,
     Timeout,
     resumed_deadline,
 )
+from gamehall.net.http import Request, Response, json_response
 from gamehall.net.packet import Packet, json_packet, packet
+from gamehall.net.routes import Route
+from gamehall.net.static import page
+from gamehall.net.websocket import Disconnected, Socket
 from gamehall.refusal import Refusal
+from gamehall.rooms.directory import Rooms
+from gamehall.rooms.scene import Scene
+from gamehall.rooms.seat import Seat
+from gamehall.settings import GameSettings, Limits, setting
 
 __all__ = [
     "BotMove",
     "Chance",
     "CoreCommand",
     "Departed",
+    "Disconnected",
     "Game",
     "GameSettings",
+    "Limits",
     "Packet",
     "Refusal",
+    "Request",
+    "Response",
     "Resumed",
+    "Rooms",
+    "Route",
+    "Scene",
+    "Seat",
+    "Socket",
     "Timeout",
     "fingerprint",
     "json_packet",
+    "json_response",
     "packet",
+    "page",
     "parse_object",
     "resumed_deadline",
+    "setting",
     "structure",
 ]

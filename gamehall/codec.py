@@ -61,6 +61,10 @@ def _one_of(value: Any, literal: Any) -> Any:
     return value
 
 
+def _built_on(origin: object) -> Callable[[Any], bool]:
+    return lambda into: get_origin(into) is origin
+
+
 def _checked(kind: type, hook: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     return lambda value, into: hook(_exactly(value, kind), into)
 
@@ -68,9 +72,9 @@ def _checked(kind: type, hook: Callable[[Any, Any], Any]) -> Callable[[Any, Any]
 _converter = cattrs.Converter()
 for _kind in (int, bool, str):
     _converter.register_structure_hook(_kind, _exactly)
-_converter.register_structure_hook_func(lambda into: get_origin(into) is Literal, _one_of)
+_converter.register_structure_hook_func(_built_on(Literal), _one_of)
 _converter.register_structure_hook_factory(
-    lambda into: get_origin(into) is list,
+    _built_on(list),
     lambda into: _checked(list, cattrs.cols.list_structure_factory(into, _converter)),
 )
 _converter.register_structure_hook_factory(

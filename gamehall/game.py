@@ -1,7 +1,7 @@
 """What a game gives the core: its rules, its views, its routes and its bot."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from math import inf
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
@@ -11,6 +11,7 @@ import cattrs.preconf.orjson
 from gamehall.chance import Chance
 from gamehall.net.packet import json_packet
 from gamehall.refusal import Refusal
+from gamehall.settings import GameSettings
 
 if TYPE_CHECKING:
     import click
@@ -55,13 +56,6 @@ class BotMove[Command]:
     delay: float = 0.0
 
 
-@attrs.frozen(kw_only=True)
-class GameSettings:
-    """Subclass it to add settings. Each becomes a flag, a variable and a TOML key."""
-
-    port: int = 0
-
-
 class Game[State, Command, Event, Memo = None](ABC):
     """One kind of game. Name a subclass in the `gamehall.games` entry point group.
 
@@ -90,14 +84,14 @@ class Game[State, Command, Event, Memo = None](ABC):
         """A new room's state, from the `setup` that a route gave to `Rooms`."""
 
     @abstractmethod
-    def apply(self, state: State, command: Command | CoreCommand, now: float) -> Sequence[Event]:
+    def apply(self, state: State, command: Command | CoreCommand, now: float, /) -> Sequence[Event]:
         """Change `state` and say what happened, or raise `Refusal` having changed nothing."""
 
-    def deadline(self, state: State) -> float:
+    def deadline(self, state: State, /) -> float:
         """When `Timeout` is next due, or `inf`. Handling it must move it on."""
         return inf
 
-    def paused(self, state: State) -> bool:
+    def paused(self, state: State, /) -> bool:
         """While true, room time stands still, no timeout comes and no bot is asked."""
         return False
 
@@ -105,7 +99,7 @@ class Game[State, Command, Event, Memo = None](ABC):
         """Whether the next timeout takes milliseconds, and so must queue with other such work."""
         return False
 
-    def keys(self, state: State) -> Iterable[str]:
+    def keys(self, state: State, /) -> Iterable[str]:
         """What finds this room, beside its id: a name, a queue, tokens' fingerprints.
 
         A key that rooms compete for must be held from `create`; once let go, it is for the next
@@ -121,7 +115,7 @@ class Game[State, Command, Event, Memo = None](ABC):
 
     @abstractmethod
     def tell(
-        self, scene: Scene[State, Memo], command: Command | CoreCommand, events: Sequence[Event]
+        self, scene: Scene[State, Memo], command: Command | CoreCommand, events: Sequence[Event], /
     ) -> None:
         """Say what each viewer learns, straight after `apply`. It leaves once it is stored."""
 
@@ -135,7 +129,7 @@ class Game[State, Command, Event, Memo = None](ABC):
 
     # Bots
 
-    def waiting_bots(self, state: State) -> Iterable[str]:
+    def waiting_bots(self, state: State, /) -> Iterable[str]:
         """The computer players that have a move to make now."""
         return ()
 
@@ -151,6 +145,10 @@ class Game[State, Command, Event, Memo = None](ABC):
 
     @abstractmethod
     def routes(self, rooms: Rooms[State, Command, Memo]) -> Iterable[Route]: ...
+
+    def trusted_origins(self) -> Collection[str] | None:
+        """The other sites that may act here. None, for a game with no cookies, is all of them."""
+        return None
 
     @classmethod
     def commands(cls) -> Iterable[click.Command]:

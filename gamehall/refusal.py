@@ -41,3 +41,11 @@ def store_unavailable() -> Refusal:
 
 def internal() -> Refusal:
     return Refusal("internal", "The server made a mistake and logged it. Nothing changed.", 500)
+
+
+def restarting() -> Refusal:
+    return Refusal("store_unavailable", "The server is restarting. Try again shortly.", 503)
+
+
+def room_broken() -> Refusal:
+    return Refusal("internal", "This game met a fault and cannot go on. The host has it.", 500)

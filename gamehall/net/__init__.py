@@ -1,1 +1,1 @@
-"""Sockets, HTTP and WebSocket. Knows nothing of rooms."""
+"""HTTP and WebSocket on one port. Nothing here knows of rooms or games."""

@@ -1,1 +1,1 @@
-"""Rooms: the game task, its player tasks, and the directory that finds them."""
+"""Rooms in play. Start with `room.py`: it holds the game task."""

@@ -1,1 +1,1 @@
-"""Where durable rooms are kept."""
+"""Where rooms are kept: one interface, on SQLite or PostgreSQL."""

@@ -1,0 +1,117 @@
+"""`gamehall serve`: the hall as a process, with its ports, files and signals."""
+
+import gc
+import resource
+import signal
+import socket
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+
+import attrs
+import click
+import platformdirs
+import trio
+
+from gamehall.hall import AnyGame, Hall, open_hall
+from gamehall.net.front import SPARE_FILES, listen
+from gamehall.refusal import StartupError
+from gamehall.settings import Settings
+from gamehall.sites import HOME
+from gamehall.store.backend import Backend
+from gamehall.store.sqlite import Sqlite
+
+EVERY_NETWORK = ("0.0.0.0", "::")
+
+
+def serve(settings: Settings, games: Sequence[AnyGame], *, party: bool) -> None:
+    """Until SIGINT or SIGTERM. Raises `StartupError`."""
+    if party and settings.host == Settings().host:
+        settings = attrs.evolve(settings, host=EVERY_NETWORK[0])
+    with ExitStack() as held:
+        listeners = {HOME: held.enter_context(listen(settings.host, settings.port, "port"))}
+        for game in games:
+            listener = listen(settings.host, game.settings.port, f"{game.name}.port")
+            listeners[game.name] = held.enter_context(listener)
+        settings = attrs.evolve(settings, port=listeners[HOME].getsockname()[1])
+        if party and not settings.public_url:
+            settings = attrs.evolve(
+                settings, public_url=f"http://{_lan_address()}:{settings.port}/"
+            )
+        settings = _within_the_file_limit(settings)
+        trio.run(_run, settings, games, listeners, party)
+
+
+async def _run(
+    settings: Settings, games: Sequence[AnyGame], listeners: dict[str, socket.socket], party: bool
+) -> None:
+    with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
+        async with (
+            open_hall(settings, games, open_backend(settings)) as hall,
+            trio.open_nursery() as serving,
+        ):
+            serving.start_soon(hall.listen, listeners)
+            serving.start_soon(hall.metrics.watch_loop_lag)
+            gc.freeze()  # Modules and tables last for good; collections need not visit them.
+            _announce(hall, listeners, party)
+            await anext(signals)
+            serving.cancel_scope.cancel()
+        # Closing the receiver would deliver an impatient second Ctrl-C as a traceback.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_IGN)
+        with trio.move_on_after(0.01):
+            async for _ in signals:
+                pass
+
+
+def open_backend(settings: Settings) -> Backend:
+    if not settings.database:
+        return Sqlite.open(settings.data or platformdirs.user_data_path("gamehall"))
+    try:
+        from gamehall.store.postgres import Postgres
+    except ImportError:
+        raise StartupError("PostgreSQL needs the extra: pip install '.[postgres]'") from None
+    return Postgres.open(settings)
+
+
+def _within_the_file_limit(settings: Settings) -> Settings:
+    # A relayed connection takes two files.
+    each = 2 if settings.database else 1
+    wanted = settings.limits.connections * each + SPARE_FILES
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(
+                resource.RLIMIT_NOFILE, (min(wanted, hard) if hard > 0 else wanted, hard)
+            )
+        soft = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+        most = max(soft - SPARE_FILES, soft // 2) // each
+        return attrs.evolve(settings, limits=attrs.evolve(settings.limits, connections=most))
+    return settings
+
+
+def _lan_address() -> str:
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        try:
+            # This sends nothing. It asks which of our addresses the default route would use.
+            probe.connect(("192.0.2.1", 9))
+        except OSError:
+            raise StartupError("Cannot find this machine's address. Set public_url.") from None
+        return str(probe.getsockname()[0])
+
+
+def _announce(hall: Hall, listeners: dict[str, socket.socket], party: bool) -> None:
+    settings = hall.settings
+    host = "127.0.0.1" if settings.host in EVERY_NETWORK else settings.host
+    host = f"[{host}]" if ":" in host else host
+    lines = ["Gamehall is open. Ctrl-C closes it.", ""]
+    for name, listener in listeners.items():
+        url = click.style(f"http://{host}:{listener.getsockname()[1]}/", bold=name == HOME)
+        lines.append(f"  {name:<8}{url}")
+    if settings.public_url:
+        lines += ["", f"  Invite friends to {click.style(settings.public_url, bold=True)}"]
+    click.echo("\n".join([*lines, ""]))
+    if party and settings.public_url:
+        import segno
+
+        segno.make_qr(settings.public_url).terminal(compact=True)
+        click.echo()
