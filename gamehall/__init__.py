@@ -16,7 +16,7 @@ from gamehall.net.packet import Packet, json_packet, packet
 from gamehall.net.routes import Route
 from gamehall.net.static import page
 from gamehall.net.websocket import Disconnected, Socket
-from gamehall.refusal import Refusal
+from gamehall.refusal import Refusal, no_such_room
 from gamehall.rooms.directory import Rooms
 from gamehall.rooms.scene import Scene
 from gamehall.rooms.seat import Seat
@@ -45,6 +45,7 @@ __all__ = [
     "fingerprint",
     "json_packet",
     "json_response",
+    "no_such_room",
     "packet",
     "page",
     "parse_object",

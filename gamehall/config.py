@@ -29,11 +29,13 @@ class Config:
         self._options = {option.path: option for option in deep_options(self._cls)}
 
     def flags(self) -> Iterator[click.Option]:
+        switch: dict[str, Any] = {"is_flag": True, "flag_value": "true", "default": None}
         for path, option in self._options.items():
             shown = "" if option.default in (None, ()) else f"  [default: {option.default}]"
             yield click.Option(
                 [f"--{_flat(path).replace('_', '-')}"],
                 metavar="A,B" if _is_list(option) else "VALUE",
+                **(switch if option.cls is bool else {}),
                 help=self._field(path).metadata.get("help", "") + shown,
             )
 
@@ -84,7 +86,7 @@ def _convert(value: Any, option: OptionInfo) -> Any:
     try:
         converted: Any = _converter.structure(text, option.cls)
     except Exception:
-        kinds: dict[object, str] = {int: "a whole number", float: "a number"}
+        kinds: dict[object, str] = {int: "a whole number", float: "a number", bool: "true or false"}
         raise ValueError(f"expected {kinds.get(option.cls, option.cls)}") from None
     if isinstance(converted, float) and not isfinite(converted):
         raise ValueError("expected a finite number")

@@ -43,8 +43,10 @@ class Rooms[State, Command, Memo]:
         self._opening: dict[str, trio.Event] = {}
         self._tally = services.metrics.games[game.name]
 
-    async def create(self, setup: Any, request: Request) -> str:
-        """A new room's id, once the room is stored."""
+    async def create(self, setup: Any, request: Request, key: str | None = None) -> str:
+        """A new room's id, once it is stored. Given a `key`, a room that has it already will do."""
+        if key is not None:
+            return (await self._find(key, setup, request)).id
         with self._refusing():
             return (await self._make(setup, request, None)).id
 

@@ -46,7 +46,7 @@ class Seat[Command]:
         with trio.CancelScope(shield=True):  # Else a full inbox could leave a ghost in the room.
             await self._room.post(Leave(self._member))
         if not self._finished:
-            self._waiter = self._waiter or trio.Event()
+            self._waiter = trio.Event() if self._waiter is None else self._waiter
             with trio.move_on_after(LEAVE_SECONDS) as patience:
                 await self._waiter.wait()
             if patience.cancelled_caught and self._member.backlog:
@@ -82,5 +82,5 @@ class Seat[Command]:
             if cut_short:
                 socket.drop("backlog" if member.scope.cancel_called else "error")
             self._finished = True
-            if self._waiter:
+            if self._waiter is not None:
                 self._waiter.set()
