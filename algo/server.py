@@ -6,8 +6,17 @@ from algo.protocol import events, openapi, requests, session, views
 from algo.protocol.views import Views
 from algo.rules.commands import Arrived, Asked, Command
 from algo.rules.state import State
-from gamehall import Refusal, Request, Response, Rooms, Route, Socket, fingerprint, page
-from gamehall.refusal import no_such_room
+from gamehall import (
+    Refusal,
+    Request,
+    Response,
+    Rooms,
+    Route,
+    Socket,
+    fingerprint,
+    no_such_room,
+    page,
+)
 
 ROOM = "/api/v1/room/:roomid"
 RECEIPT_DIGITS = 12
@@ -49,17 +58,8 @@ class Server:
         receipt = _receipt(request, "room")
         # The prefix keeps the key from ever being taken for a room's id.
         setup = requests.parse_setup(request.body, receipt and f"made:{receipt}")
-        room_id = setup.receipt and await self._find(setup.receipt)
-        room_id = room_id or await self._rooms.create(setup, request)
+        room_id = await self._rooms.create(setup, request, key=setup.receipt)
         return Response(b'{"roomid":"%b"}' % room_id.encode())
-
-    async def _find(self, key: str) -> str | None:
-        try:
-            return await self._rooms.read(key, lambda scene: scene.room_id)
-        except Refusal as refusal:
-            if refusal.code != "no_such_room":
-                raise
-            return None
 
     async def _show(self, request: Request) -> Response:
         look = partial(views.room_for, _session(request), _wants_details(request))
