@@ -14,7 +14,7 @@ import trio_websocket
 HANDSHAKE_SECONDS = 30.0
 CLOSE_SECONDS = 2.0
 REUSE_SECONDS = 30.0
-_QUEUED_MESSAGES = 100_000  # With its queue full, trio-websocket stops answering pings.
+QUEUED_MESSAGES = 100_000  # With its queue full, trio-websocket stops answering pings.
 
 
 @attrs.define
@@ -94,7 +94,7 @@ class Endpoint:
 
     @asynccontextmanager
     async def websocket(
-        self, path: str, *, headers: Mapping[str, str] | None = None
+        self, path: str, *, headers: Mapping[str, str] | None = None, queue: int = QUEUED_MESSAGES
     ) -> AsyncIterator[trio_websocket.WebSocketConnection]:
         """Raises `OSError`, or `trio_websocket.ConnectionRejected` with the HTTP answer."""
         fields = [
@@ -110,7 +110,7 @@ class Endpoint:
                         self._parts.netloc,
                         self._parts.path + path,
                         extra_headers=fields,
-                        message_queue_size=_QUEUED_MESSAGES,
+                        message_queue_size=queue,
                         max_message_size=2**26,
                     )
                 if handshake.cancelled_caught:

@@ -46,6 +46,10 @@ class Hall:
         self.sites = make_sites(self)
         self._services = services
 
+    @property
+    def stopping(self) -> bool:
+        return self._services.stopping
+
     def playing(self, game: str) -> int:
         return self.metrics.games[game].viewers + self.playing_elsewhere[game]
 

@@ -49,3 +49,8 @@ def restarting() -> Refusal:
 
 def room_broken() -> Refusal:
     return Refusal("internal", "This game met a fault and cannot go on. The host has it.", 500)
+
+
+def outcome_unknown() -> Refusal:
+    message = "The server for this game went away, and may have done this first. Look again."
+    return Refusal("outcome_unknown", message, 503)

@@ -15,12 +15,10 @@ import trio
 from gamehall.hall import AnyGame, Hall, open_hall
 from gamehall.net.front import SPARE_FILES, listen
 from gamehall.refusal import StartupError
-from gamehall.settings import Settings
+from gamehall.settings import EVERY_NETWORK, Settings, http_url
 from gamehall.sites import HOME
 from gamehall.store.backend import Backend
 from gamehall.store.sqlite import Sqlite
-
-EVERY_NETWORK = ("0.0.0.0", "::")
 
 
 def serve(settings: Settings, games: Sequence[AnyGame], *, party: bool) -> None:
@@ -34,9 +32,7 @@ def serve(settings: Settings, games: Sequence[AnyGame], *, party: bool) -> None:
             listeners[game.name] = held.enter_context(listener)
         settings = attrs.evolve(settings, port=listeners[HOME].getsockname()[1])
         if party and not settings.public_url:
-            settings = attrs.evolve(
-                settings, public_url=f"http://{_lan_address()}:{settings.port}/"
-            )
+            settings = attrs.evolve(settings, public_url=http_url(_lan_address(), settings.port))
         settings = _within_the_file_limit(settings)
         trio.run(_run, settings, games, listeners, party)
 
@@ -46,9 +42,13 @@ async def _run(
 ) -> None:
     with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
         async with (
-            open_hall(settings, games, open_backend(settings)) as hall,
+            open_hall(settings, games, backend := open_backend(settings)) as hall,
             trio.open_nursery() as serving,
         ):
+            if backend.shared:
+                from gamehall.cluster.lease import run_node
+
+                await serving.start(run_node, hall, backend)
             serving.start_soon(hall.listen, listeners)
             serving.start_soon(hall.metrics.watch_loop_lag)
             gc.freeze()  # Modules and tables last for good; collections need not visit them.
@@ -102,10 +102,9 @@ def _lan_address() -> str:
 def _announce(hall: Hall, listeners: dict[str, socket.socket], party: bool) -> None:
     settings = hall.settings
     host = "127.0.0.1" if settings.host in EVERY_NETWORK else settings.host
-    host = f"[{host}]" if ":" in host else host
     lines = ["Gamehall is open. Ctrl-C closes it.", ""]
     for name, listener in listeners.items():
-        url = click.style(f"http://{host}:{listener.getsockname()[1]}/", bold=name == HOME)
+        url = click.style(http_url(host, listener.getsockname()[1]), bold=name == HOME)
         lines.append(f"  {name:<8}{url}")
     if settings.public_url:
         lines += ["", f"  Invite friends to {click.style(settings.public_url, bold=True)}"]

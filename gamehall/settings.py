@@ -10,6 +10,11 @@ import attrs
 from attrs.validators import deep_iterable, ge, gt, le, optional
 
 PORT = attrs.validators.and_(ge(0), le(65535))
+EVERY_NETWORK = ("0.0.0.0", "::")
+
+
+def http_url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
 def setting[T](default: T, help: str, *, validator: Any = None, secret: bool = False) -> T:

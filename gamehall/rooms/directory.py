@@ -158,15 +158,16 @@ class Rooms[State, Command, Memo]:
             if room_id in self.in_memory:
                 return self.in_memory[room_id]
             with self._space():
+                ledger = self._ledger(room_id)
                 if (row := await self.services.store.claim(room_id)) is None:
                     return None
                 async with self.services.heavy:
-                    return self._rebuild(room_id, row)
+                    return self._rebuild(ledger, row)
 
-    def _rebuild(self, room_id: str, row: Stored) -> Room:
+    def _rebuild(self, ledger: Ledger, row: Stored) -> Room:
         if row.fault:
             raise _Broken
-        game, ledger = self.game, self._ledger(room_id)
+        game, room_id = self.game, ledger.room_id
         ledger.seq, ledger.epoch, ledger.clock = row.seq, row.epoch, row.clock
         try:
             state = game.load(row.state)

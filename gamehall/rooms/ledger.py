@@ -15,7 +15,11 @@ from gamehall.timing import backoff, until
 
 
 class Lost(Exception):
-    """The row is no longer this room's to write, or nobody can say. Tell nothing more."""
+    """The row is no longer this room's to write. Tell nothing more."""
+
+    def __init__(self, *, unsettled: bool) -> None:
+        self.unsettled = unsettled
+        """Whether the last write may have gone through."""
 
 
 def stored_key(game: str, key: str) -> str:
@@ -34,6 +38,11 @@ class Ledger:
     clock: float = 0.0
     saved: bytes | None = attrs.field(default=None, repr=False)
     keys: frozenset[str] = frozenset()
+    term: int = attrs.Factory(lambda self: self.store.term, takes_self=True)
+
+    def in_doubt(self, now: float) -> bool:
+        """Whether another node may have taken the room. Only a write can show that none has."""
+        return now >= self.store.leased_until or self.term != self.store.term
 
     @property
     def has_row(self) -> bool:
@@ -52,6 +61,7 @@ class Ledger:
         keys = frozenset((self.room_id, *game.keys(state)))
         if data == self.saved and keys == self.keys and not (events or force):
             return
+        term = self.store.term
         if self.has_row:
             now, keep = self.wall_time(), game.keep_seconds(state)
             write = Write(
@@ -72,11 +82,12 @@ class Ledger:
             with trio.CancelScope(shield=True):
                 await self._write(write)
         self.seq, self.clock, self.saved, self.keys = self.seq + 1, clock, data, keys
+        self.term = term
 
     async def _write(self, write: Write) -> None:
         try:
             if not await self.store.commit(write):
-                raise Lost
+                raise Lost(unsettled=False)
         except OutcomeUnknown:
             # Nobody has heard of a new room, and a closing one has nothing more to tell.
             if write.seq == 1 or write.release or await self._settled_seq() != write.seq:
@@ -86,7 +97,7 @@ class Ledger:
         failures = 0
         while not self.store.stopped:
             try:
-                row = await self.store.settle(self.room_id, self.epoch)
+                row = await self.store.settle(self.room_id)
             except StoreError:
                 failures += 1
                 await until(trio.current_time() + backoff(failures, longest=0.5))
@@ -95,4 +106,4 @@ class Ledger:
                 break
             self.epoch = row.epoch
             return row.seq
-        raise Lost
+        raise Lost(unsettled=True)

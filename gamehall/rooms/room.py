@@ -10,7 +10,7 @@ from websockets.frames import CloseCode
 
 from gamehall.channels import drain, post
 from gamehall.log import log
-from gamehall.refusal import Refusal, internal, room_broken, store_unavailable
+from gamehall.refusal import Refusal, internal, outcome_unknown, room_broken, store_unavailable
 from gamehall.rooms.bots import Bot
 from gamehall.rooms.ledger import Ledger, Lost
 from gamehall.rooms.letters import Act, Join, Letter, Moved, Read
@@ -37,7 +37,7 @@ class Room:
         self.scope = trio.CancelScope()
         self.gone = trio.Event()
         self.closing = False
-        self._rooms, self._game, self._ledger, self._store = rooms, rooms.game, ledger, hall.store
+        self._rooms, self._game, self._ledger = rooms, rooms.game, ledger
         self._tally = hall.metrics.games[rooms.game.name]
         self._stage = Stage(rooms.game, self.id, hall.wall_time, self._tally)
         self._stage.reset(state, ledger.clock)
@@ -83,8 +83,7 @@ class Room:
             self.closing = True
 
     def _owes_commit(self, now: float) -> bool:
-        # With the lease run out, only a write can show that this is still the true state.
-        self._must_commit = now >= self._store.leased_until
+        self._must_commit = self._ledger.in_doubt(now)
         return self._stage.changed or self._must_commit
 
     async def _commit(self, letters: list[Letter], now: float) -> None:
@@ -126,7 +125,7 @@ class Room:
             self._active = now
 
     def _look(self, letter: Read) -> Any:
-        if letter.doomed and trio.current_time() >= self._store.leased_until:
+        if letter.doomed and self._ledger.in_doubt(trio.current_time()):
             return store_unavailable()
         try:
             return letter.look(self._stage)
@@ -178,9 +177,8 @@ class Room:
                 await ledger.commit(
                     stage.state, max(clock, stage.now), [], force=True, release=True
                 )
-        except Lost:
-            unknown = Refusal("outcome_unknown", "The game has moved. Look, then try again.", 503)
-            self._end(_RESTART, Moved(), acts=unknown)
+        except Lost as lost:
+            self._end(_RESTART, Moved(), acts=outcome_unknown() if lost.unsettled else None)
         except Exception as error:
             log().exception("a room failed", game=self._game.name, room=self.id)
             self._close_inbox()

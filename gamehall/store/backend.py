@@ -5,6 +5,18 @@ from typing import Protocol
 
 import attrs
 
+from gamehall.refusal import StartupError
+
+FORMAT = 1
+SWEEP_ROOMS = 200
+"""The most that one `sweep` deletes."""
+
+
+def newer_format(store: object, version: int) -> StartupError:
+    return StartupError(
+        f"{store} is in format {version}, and this release reads {FORMAT}. Upgrade Gamehall."
+    )
+
 
 class StoreError(Exception):
     """The database failed, and changed nothing."""
@@ -19,13 +31,14 @@ class Node:
     id: str
     url: str
     secret: str = attrs.field(repr=False)
+    term: int
 
 
 class Elsewhere(Exception):
     """Another node owns the room."""
 
-    def __init__(self, owner: Node) -> None:
-        self.owner = owner
+    def __init__(self, room_id: str, owner: Node) -> None:
+        self.room_id, self.owner = room_id, owner
 
 
 @attrs.frozen
@@ -72,7 +85,7 @@ class Backend(Protocol):
     def write(self, writes: Sequence[Write]) -> set[str]:
         """Commit a group, one write per room. Gives the rooms whose writes held."""
 
-    def settle(self, room_id: str, epoch: int) -> Stored | None:
+    def settle(self, room_id: str) -> Stored | None:
         """The row, once no earlier write can still land on it. None if it is no longer ours."""
 
     def drop_key(self, key: str, room_id: str) -> None: ...
@@ -86,7 +99,7 @@ class Backend(Protocol):
     # Reading
 
     def find(self, key: str) -> str | None:
-        """The id of the room that holds this key."""
+        """The id of the room that holds this key. May raise `Elsewhere`."""
 
     def claim(self, room_id: str) -> Stored | None:
         """Take the room for this node, or raise `Elsewhere`."""

@@ -10,12 +10,18 @@ from pathlib import Path
 from typing import Any, Self
 
 from gamehall.refusal import StartupError
-from gamehall.store.backend import OutcomeUnknown, Stored, StoreError, Write
+from gamehall.store.backend import (
+    FORMAT,
+    SWEEP_ROOMS,
+    OutcomeUnknown,
+    Stored,
+    StoreError,
+    Write,
+    newer_format,
+)
 
 FILE_NAME = "gamehall.sqlite3"
-FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"Hall")
-SWEEP_ROOMS = 200
 
 _SCHEMA = f"""
 BEGIN;
@@ -126,7 +132,7 @@ class Sqlite:
         )
         return {room_id for (ids,) in found if ids for room_id in ids.split(",")}
 
-    def settle(self, room_id: str, epoch: int) -> Stored | None:
+    def settle(self, room_id: str) -> Stored | None:
         return _stored(self._writer, room_id)
 
     def drop_key(self, key: str, room_id: str) -> None:
@@ -192,9 +198,7 @@ def _check_format(file: Path) -> None:
     if application != APPLICATION_ID and (tables or version):
         raise StartupError(f"{file} is another program's database. Move it, or set data.")
     if version > FORMAT:
-        raise StartupError(
-            f"{file} is in format {version}, and this release reads {FORMAT}. Upgrade Gamehall."
-        )
+        raise newer_format(file, version)
 
 
 def _run(connection: sqlite3.Connection, sql: str, *values: Any) -> list[Any]:

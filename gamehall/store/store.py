@@ -17,6 +17,7 @@ from gamehall.timing import until
 SWEEP_SECONDS = 3600.0
 FIRST_SWEEP_SECONDS = 10.0
 DAY_SECONDS = 86_400
+STUCK_SECONDS = 2.0
 
 
 @attrs.define
@@ -34,10 +35,13 @@ class Store:
         self.stopped = False
         self.leased_until = inf
         """Until when no other node can have taken any of this node's rooms."""
+        self.term = 0
+        """How often the lease has run out. What was ours in an earlier term may not be now."""
         self._backend = backend
         self._commit_times = commit_times
         self._threads = threads
         self._abandoned = False
+        self._stuck_at = inf
         self._writing, self._reading = trio.StrictFIFOLock(), trio.StrictFIFOLock()
         # A room has one write under way at most, so the limit on rooms bounds this channel.
         self._submit, self._submitted = trio.open_memory_channel[_Pending](inf)
@@ -57,6 +61,7 @@ class Store:
 
     async def _commit_group(self, group: list[_Pending]) -> None:
         began = trio.current_time()
+        self._stuck_at = began + STUCK_SECONDS
         try:
             held = await self._write(self._backend.write, [pending.write for pending in group])
             for pending in group:
@@ -64,14 +69,16 @@ class Store:
         except StoreError as error:
             for pending in group:
                 pending.outcome = type(error)(*error.args)
+        self._stuck_at = inf
         self._commit_times.add(trio.current_time() - began)
         for pending in group:
             pending.done.set()
 
     async def commit(self, write: Write) -> bool:
         """Whether the write held. One that did not was fenced off, or lost its key."""
-        if self.stopped:
-            raise StoreError("the store has stopped")
+        # A database that has gone silent holds the writer. Let nobody else queue behind it.
+        if self.stopped or (self._stuck_at < trio.current_time() > self.leased_until):
+            raise StoreError("the store is not answering")
         pending = _Pending(write)
         self._submit.send_nowait(pending)
         await pending.done.wait()
@@ -79,9 +86,9 @@ class Store:
             return pending.outcome
         raise pending.outcome or OutcomeUnknown("the store stopped during a write")
 
-    async def settle(self, room_id: str, epoch: int) -> Stored | None:
+    async def settle(self, room_id: str) -> Stored | None:
         async with self._writing:
-            return await self._call(self._backend.settle, room_id, epoch)
+            return await self.call(self._backend.settle, room_id)
 
     async def drop_key(self, key: str, room_id: str) -> None:
         async with self._writing:
@@ -89,11 +96,11 @@ class Store:
 
     async def find(self, key: str) -> str | None:
         async with self._reading:
-            return await self._call(self._backend.find, key)
+            return await self.call(self._backend.find, key)
 
     async def claim(self, room_id: str) -> Stored | None:
         async with self._reading:
-            return await self._call(self._backend.claim, room_id)
+            return await self.call(self._backend.claim, room_id)
 
     async def history(self, room_id: str) -> list[bytes]:
         def read() -> list[bytes]:
@@ -101,7 +108,7 @@ class Store:
             return [event for row in rows for event in history.unpack(row)]
 
         async with self._reading:
-            return await self._call(read)
+            return await self.call(read)
 
     async def healthy(self) -> bool:
         try:
@@ -122,7 +129,7 @@ class Store:
             try:
                 async with self._writing:
                     pause = (
-                        0.0 if await self._call(self._backend.sweep, now, oldest) else SWEEP_SECONDS
+                        0.0 if await self.call(self._backend.sweep, now, oldest) else SWEEP_SECONDS
                     )
             except StoreError as error:
                 log().warning("cannot delete old games", cause=str(error))
@@ -141,14 +148,15 @@ class Store:
 
     async def _write[T, *A](self, method: Callable[[*A], T], *arguments: *A) -> T:
         try:
-            result = await self._call(method, *arguments)
+            result = await self.call(method, *arguments)
         except StoreError as error:
             self.note_health(error)
             raise
         self.note_health(None)
         return result
 
-    async def _call[T, *A](self, method: Callable[[*A], T], *arguments: *A) -> T:
+    async def call[T, *A](self, method: Callable[[*A], T], *arguments: *A) -> T:
+        """Run one of the backend's methods, off the Trio thread."""
         try:
             if not self._threads:
                 return method(*arguments)
