@@ -1,10 +1,12 @@
 """Restarts, a failing store, and requests that are sent again."""
 
+import orjson
 import pytest
 import trio
 
 from algo import Algo, AlgoSettings, bot
 from algo.client import AlgoClient
+from algo.protocol.events import history
 from gamehall import Chance
 from tests.algo.rooms import algo_hall, attack_on, heard, post, refusal_of, seated, win_at_once
 
@@ -182,3 +184,19 @@ def test_a_room_stored_by_the_first_release_still_loads():
     state = game.load(stored)
     assert (state.player_of("ab"), state.drawn_attacker, game.deadline(state)) == (1, 4, 42.5)
     assert (state.misses, state.receipts) == ([(3, 5)], {"a1": True, "b2": None})
+
+
+def test_a_history_stored_by_the_first_release_still_reads():
+    record = b'["attacked",[2,1,2,true],[true,1,2,null,[[[0,-2]],[[1,2],[2,-1]]],[4,-1],[3,-2]]]'
+    board = {
+        "can_stay": True,
+        "current_turn": 1,
+        "num_players": 2,
+        "next_turn": 2,
+        "winner": None,
+        "hands": [[[0, True, "a"]], [[2, False, "b"], [1, True, "c"]]],
+        "deck_top": [1, True, "e"],
+        "attacker_card": [1, [0, True, "d"]],
+    }
+    attack = {"target_player": 2, "target_hand_index": 1, "guess": 2, "result": True}
+    assert orjson.loads(history([record], "abcde")) == [["attacked", {"board": board, **attack}]]

@@ -3,38 +3,15 @@
 import re
 from urllib.parse import urljoin
 
-import orjson
 import trio
 from jsonschema import Draft202012Validator
 
 from algo import bot
 from algo.client import AlgoClient
-from algo.protocol import openapi
 from algo.server import Server
 from gamehall import Chance
 from tests.algo.rooms import algo_hall, attack_on, heard, refusal_of
-
-DOCUMENT = orjson.loads(openapi.document())
-OPERATIONS = {
-    (method.upper(), path): operation
-    for path, item in DOCUMENT["paths"].items()
-    for method, operation in item.items()
-    if method != "parameters"
-}
-
-
-def closed(schema):
-    """The same, but that an undescribed field is an error."""
-    if isinstance(schema, list):
-        return [closed(part) for part in schema]
-    if not isinstance(schema, dict):
-        return schema
-    shut = {"additionalProperties": False} if "properties" in schema else {}
-    return {key: closed(part) for key, part in schema.items()} | shut
-
-
-def check(value, schema):
-    Draft202012Validator(closed(schema | {"components": DOCUMENT["components"]})).validate(value)
+from tests.algo.schemas import DOCUMENT, OPERATIONS, check, check_body
 
 
 class Checking:
@@ -47,15 +24,8 @@ class Checking:
         reply = await self.endpoint.request(method, path, body, headers=headers)
         template = re.sub("[0-9a-f]{32}", "{roomid}", path.removeprefix("/api/v1").split("?")[0])
         operation = OPERATIONS[method, template]
-        if body:
-            check(
-                orjson.loads(body),
-                operation["requestBody"]["content"]["application/json"]["schema"],
-            )
-        described = operation["responses"][str(reply.status)]
-        assert ("content" in described) == bool(reply.body)
-        if reply.body:
-            check(reply.json(), described["content"]["application/json"]["schema"])
+        check_body(body, operation.get("requestBody", {}))
+        check_body(reply.body, operation["responses"][str(reply.status)])
         if reply.status < 400:
             self.used.add((method, template))
         return reply
