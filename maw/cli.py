@@ -62,7 +62,8 @@ def fight_command(file: BinaryIO) -> None:
     """Run a saved fight again, and print its log and digest.
 
     FILE (- for standard input) holds a combat_start message, or any JSON with some in it, such as
-    a match's replay. Each fight is printed as the server sent it, one message a line.
+    a match's replay. Each combat_event and the combat_result are printed as the server sent them,
+    one a line.
     """
     with _reading(file) as values:
         saved_fights = read_saved_fights(values)
@@ -70,11 +71,7 @@ def fight_command(file: BinaryIO) -> None:
         fought = fight(saved.a, saved.b, saved.seed, coin_winner=saved.first_attacker)
         if saved.first_attacker not in (None, fought.first_attacker):
             click.echo("Ignoring first_attacker: the side with more minions goes first.", err=True)
-        messages = (
-            fights.combat_start(saved.match_id, fought),
-            *fights.combat_events(fought),
-            fights.combat_result(saved.match_id, fought),
-        )
+        messages = *fights.combat_events(fought), fights.combat_result(saved.match_id, fought)
         click.echo(b"\n".join(map(orjson.dumps, messages)))
 
 
@@ -89,7 +86,7 @@ def _reading(file: BinaryIO) -> Iterator[list[Any]]:
         raise click.ClickException(f"{click.format_filename(file.name)}: {error}") from None
 
 
-# `gamehall serve` loads this module to list its commands, so rich is imported only when used.
+# rich is slow to import, and `fight` and `--help` do not need it.
 
 
 @contextmanager

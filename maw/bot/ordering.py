@@ -10,7 +10,7 @@ from maw.rules.card import TAUNT, after_attack, on_arrival, on_overflow
 from maw.rules.combat import outcomes
 from maw.rules.minion import Minion
 
-WORK_PER_ORDER = 500
+WORK_PER_ORDER = 1_000
 """In deaths, triggers and summons: a fixed amount, so that no board makes the bot slow."""
 _WORK_PER_FIGHT = 10
 _CLEAR_GAIN = 1.0

@@ -28,10 +28,10 @@ def _read_matchup(number: int, entry: object) -> Matchup:
     place = f"entry {number}"
     with inside(place):
         fields = expect(entry, dict, 'a match-up, as in {"a": [...], "b": [...]},')
-    name = fields.get("name")
-    with inside(place if name is None else f"{place} ({shown(name)})"):
+        name = expect(fields.get("name") or "", str, "its name")
+    with inside(f"{place} ({shown(name)})" if name else place):
         a, b = (_read_side(side, required(fields, side)) for side in "ab")
-    return Matchup(place if name is None else str(name), a, b)
+    return Matchup(name or place, a, b)
 
 
 def _read_side(side: str, given: Any) -> Army:

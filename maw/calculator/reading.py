@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -10,6 +11,7 @@ from typing import Any, BinaryIO
 MOST_BYTES = 16 << 20
 
 _NOT_SPACE = re.compile(r"\S")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class BadFile(Exception):
@@ -41,8 +43,13 @@ def read_json_values(file: BinaryIO) -> list[Any]:
         raise BadFile(f"byte {error.start} is not UTF-8 text; save the file as UTF-8") from None
     except RecursionError:
         raise BadFile("its brackets are nested too deeply") from None
-    except ValueError as error:
-        raise BadFile(f"it is not valid JSON: {error}") from None
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        found = error.doc[error.pos : error.pos + 20].partition("\n")[0]
+        at_text = f", at {shown(found)}" if found else ""
+        raise BadFile(f"{place} is not valid JSON{at_text}: {error.msg}") from None
+    except ValueError:
+        raise BadFile("it has a number with thousands of digits") from None
     if not values:
         raise BadFile("it is empty")
     return values
@@ -63,7 +70,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def shown(value: object) -> str:
     if isinstance(value, list | dict):
         return _KINDS[type(value)]
-    text = json.dumps(value)
+    text = json.dumps(value, ensure_ascii=not str(value).isprintable())
     return text if len(text) <= 60 else text[:60] + "..."
 
 
@@ -78,6 +85,8 @@ _KINDS: dict[type, str] = {
 def expect[T](value: object, kind: type[T], what: str) -> T:
     if not isinstance(value, kind):
         raise BadFile(f"{what} must be {_KINDS[kind]}, not {shown(value)}")
+    if isinstance(value, str) and _SURROGATE.search(value):
+        raise BadFile(f"{what} has a broken \\u escape: {shown(value)}")
     return value
 
 
@@ -112,7 +121,7 @@ def _unknown(what: str, word: str, known: Collection[str]) -> BadFile:
 
 
 def _folded(name: str) -> str:
-    return "".join(filter(str.isalnum, name.casefold()))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
 
 
 class Names[T]:
