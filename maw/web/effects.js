@@ -1,4 +1,4 @@
-/** The movements of a fight. With reduced motion, the numbers and captions say the same. */
+/** How minions move. With reduced motion, the numbers and captions say the same. */
 
 import { h } from "../shared/dom.js";
 import { animate, linger } from "../shared/motion.js";
@@ -14,8 +14,7 @@ export const IMPACT = 0.45;
 export function lunge(attacker, target, duration) {
   const from = attacker.getBoundingClientRect();
   const to = target.getBoundingClientRect();
-  const x = to.x + to.width / 2 - (from.x + from.width / 2);
-  const y = to.y + to.height / 2 - (from.y + from.height / 2);
+  const [x, y] = between(from, to);
   const reach = Math.max(0.3, 1 - (0.6 * to.height) / Math.hypot(x, y));
   const frames = [
     { translate: "0 0", easing: "ease-out" },
@@ -58,4 +57,37 @@ export function crumble(element, duration) {
  */
 export function arrive(element, duration) {
   return animate(element, { scale: [0.2, 1.12, 1], opacity: [0, 1, 1] }, duration);
+}
+
+/**
+ * Sees off a minion that has left the page: it shrinks away, or flies into another.
+ *
+ * @param {HTMLElement} element
+ * @param {DOMRect} from where it was
+ * @param {Element | undefined} into
+ * @param {number} duration
+ */
+export async function depart(element, from, into, duration) {
+  const to = into?.getBoundingClientRect() ?? from;
+  const place = { "--x": `${from.x}px`, "--y": `${from.y}px`, "--width": `${from.width}px` };
+  const shade = h("div", { class: "departing", inert: true, ...place }, element);
+  const [x, y] = between(from, to);
+  element.style.translate = "";
+  document.body.append(shade);
+  const end = { translate: `${x}px ${y}px`, scale: 0.4, opacity: into ? 0.6 : 0 };
+  await animate(shade, end, into ? duration : duration / 3, { easing: "ease-in" });
+  shade.remove();
+}
+
+/**
+ * From the middle of one box to the middle of another.
+ *
+ * @param {DOMRect} from
+ * @param {DOMRect} to
+ */
+function between(from, to) {
+  return [
+    to.x + to.width / 2 - (from.x + from.width / 2),
+    to.y + to.height / 2 - (from.y + from.height / 2),
+  ];
 }

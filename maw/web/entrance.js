@@ -74,7 +74,7 @@ function welcome(words, ...ways) {
     { class: "entrance" },
     h(
       "div",
-      { class: "poster felt" },
+      { class: "billboard felt" },
       h("div", { class: "troupe" }, troupe),
       h("h1", {}, "Maw"),
       h("p", {}, words),

@@ -5,7 +5,7 @@
 import { openDialog } from "../shared/dialog.js";
 import { h, icon, set } from "../shared/dom.js";
 import { glide } from "../shared/motion.js";
-import { HEROES } from "./catalogue.js";
+import { HEROES, KINDS } from "./catalogue.js";
 import { boardOnShow } from "./minion.js";
 import { avatar, heart, mark, ordinal, playerName, refill, stars } from "./parts.js";
 
@@ -47,9 +47,17 @@ export class Leaderboard {
     const player = /** @type {Contender} */ (this.#players.find((one) => one.player_id === id));
     const hero = HEROES[player.hero.card_id];
     const about = h("div", {}, h("strong", {}, hero.name), h("p", { class: "muted" }, hero.text));
+    const bonuses = Object.entries(player.lasting?.bonuses ?? {}).map(([kind, bonus]) =>
+      h(
+        "span",
+        { class: "chip" },
+        `${KINDS[kind]?.name ?? kind} +${bonus.attack}/+${bonus.health}`,
+      ),
+    );
     openDialog(
       player.name,
       h("div", { class: "closeup" }, avatar(hero.card_id), about),
+      bonuses.length > 0 && h("div", { class: "row" }, "For this game:", bonuses),
       h("h3", { class: "eyebrow" }, "Board, as last seen"),
       boardOnShow(player.board),
     );

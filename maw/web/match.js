@@ -1,7 +1,8 @@
 /** One match, played or watched: hears the server, and shows the screen that fits. */
 
+/** @import { Contender } from "./leaderboard.js" */
 /** @import { Entry } from "./link.js" */
-/** @import { Fight, GameOver, Message, Offer, Player, Refused, State } from "./protocol.js" */
+/** @import { GameOver, Message, Offer, Player, Refused, State } from "./protocol.js" */
 /** @import { Seat } from "./seats.js" */
 
 import { h, icon } from "../shared/dom.js";
@@ -12,15 +13,12 @@ import { HeroChoice } from "./heroes.js";
 import { Link } from "./link.js";
 import { Lobby } from "./lobby.js";
 import { button, linkButton, refill, show } from "./parts.js";
-import { Ringside } from "./ringside.js";
+import { Rounds } from "./rounds.js";
 import { standings } from "./standings.js";
 import { applyChange, playerOf } from "./state.js";
 import { Table } from "./table.js";
 import { Tavern } from "./tavern/tavern.js";
 import { showTools } from "./tools.js";
-
-/** How much of the next turn a fight may take before it is cut short. */
-const OVERRUN_MS = 2500;
 
 /**
  * @typedef {object} Exits
@@ -35,6 +33,7 @@ export class Match {
   #room;
   #countdown = new Countdown();
   #table = new Table();
+  #rounds = new Rounds(() => this.#fightsShown());
   #closed = new AbortController();
   /** @type {string | null} */
   #you = null;
@@ -44,18 +43,12 @@ export class Match {
   #offer;
   /** @type {GameOver | undefined} shown when the fight on screen is over */
   #ending;
-  /** @type {Omit<Fight, "result"> | undefined} */
-  #arriving;
-  /** @type {{ turn: number, players: Player[] } | undefined} so that no result is given away */
-  #beforeFights;
   /** @type {Lobby | undefined} */
   #lobby;
   /** @type {HeroChoice | undefined} */
   #heroes;
   /** @type {Tavern | undefined} */
   #tavern;
-  /** @type {Ringside | undefined} */
-  #ringside;
   /** @type {HTMLElement | undefined} */
   #standings;
 
@@ -74,7 +67,7 @@ export class Match {
   close() {
     this.#closed.abort();
     this.#link.close();
-    this.#ringside?.playback.stop();
+    this.#rounds.ringside?.playback.stop();
   }
 
   /** @param {Message} message */
@@ -103,13 +96,12 @@ export class Match {
         this.#offer = message;
         break;
       case "combat_start":
-        this.#arriving = { start: message, events: [] };
-        return;
       case "combat_event":
-        this.#arriving?.events.push(message);
-        return;
       case "combat_result":
-        if (this.#arriving) this.#playFight({ ...this.#arriving, result: message });
+        if (this.#state && !this.#standings) {
+          this.#rounds.hear(message, this.#state, this.#countdown.left);
+        }
+        if (message.type !== "combat_result") return;
         break;
       case "game_over":
         this.#ending = message;
@@ -124,37 +116,16 @@ export class Match {
 
   /** @param {State} state */
   #takeState(state) {
-    const ringside = this.#ringside;
-    if (state.turn !== this.#state?.turn) {
-      this.#tavern = undefined;
-      const shopping = playerOf(state, state.you)?.is_dead === false;
-      if (shopping) setTimeout(() => ringside?.playback.skip(), OVERRUN_MS);
-    }
+    if (state.turn !== this.#state?.turn) this.#tavern = undefined;
     this.#state = state;
     this.#countdown.left = state.players[0]?.timer_ms ?? 0;
     if (state.phase !== "lobby" && !this.#link.seat?.started) this.#link.note({ started: true });
   }
 
-  /** @param {Fight} fight */
-  #playFight(fight) {
-    const { turn, pairing } = fight.start;
-    if (!this.#state) return;
-    if (this.#ringside?.turn !== turn) {
-      const players =
-        this.#beforeFights?.turn === turn ? this.#beforeFights.players : undo(this.#state, fight);
-      this.#ringside?.playback.stop();
-      this.#ringside = new Ringside(turn, players, this.#you, () => this.#fightsShown());
-    }
-    // After a break the server sends the fight again, and may have missed that we had finished.
-    if (!this.#ringside.shows(pairing))
-      this.#ringside.add(fight, this.#countdown.left + OVERRUN_MS);
-    else if (!this.#ringside.playing) this.#fightsShown();
-  }
-
   #fightsShown() {
     if (this.#you) this.#link.tell("ANIMATION_DONE");
     const waiting = h("p", { class: "muted" }, "Waiting for the others to finish watching…");
-    if (this.#ringside) refill(this.#ringside.controls, waiting);
+    if (this.#rounds.ringside) refill(this.#rounds.ringside.controls, waiting);
     this.#show();
   }
 
@@ -162,14 +133,12 @@ export class Match {
     const state = this.#state;
     if (!state || this.#closed.signal.aborted) return;
     const me = playerOf(state, this.#you);
-    const ringside = this.#ringside;
+    const { ringside } = this.#rounds;
     const playing = me && !me.is_dead && state.phase !== "game_over";
-    if (state.phase === "recruit") {
-      this.#beforeFights = { turn: state.turn, players: structuredClone(state.players) };
-    }
+    this.#rounds.follow(state);
     if (state.phase === "lobby") return void this.#showLobby(state.players);
     showTools({ match: state.match_id, leave: playing ? () => this.#leave() : undefined });
-    if (this.#ending && (this.#standings || !ringside?.playing)) this.#showEnding(this.#ending);
+    if (this.#ending && !ringside?.playing) this.#showEnding(this.#ending);
     else if (state.phase === "hero_select") {
       this.#heroes ??= new HeroChoice(this.#link.act);
       this.#heroes.update(state, this.#countdown.element);
@@ -196,7 +165,7 @@ export class Match {
     this.#tavern.update(me, this.#offer?.request_id === me.offer_id ? this.#offer : undefined);
   }
 
-  /** @param {Ringside["players"]} players */
+  /** @param {Contender[]} players */
   #showTable(players) {
     show(this.#table.element);
     this.#table.leaderboard.update(players, this.#you);
@@ -239,7 +208,7 @@ export class Match {
     const inLobby = !this.#link.seat?.started;
     if (!(await this.#link.act("CONCEDE"))) return;
     this.#link.note({ over: true });
-    this.#ringside?.playback.skip();
+    this.#rounds.skip();
     if (inLobby) location.assign(document.baseURI);
   }
 
@@ -249,18 +218,4 @@ export class Match {
       this.#tavern.press(event);
     }
   }
-}
-
-/**
- * The players as they were before a fight, for a page that arrived after it.
- *
- * @param {State} state
- * @param {Fight} fight
- */
-function undo({ players }, { result }) {
-  return players.map((player) => {
-    const damage = result.damage[player.player_id];
-    if (!damage) return player;
-    return { ...player, health: player.health + damage, is_dead: false, place: null };
-  });
 }

@@ -17,11 +17,14 @@ const KEYWORDS = {
   Battlecry: "Happens when you play it.",
 };
 
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+/** Where a phone's narrow cards may hyphenate a name: Death-swarmer, Grand-mother. */
+const LONG_WORD = /\b\w{5}(?=\w{6})/;
+const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
 /** One minion's element. It lasts as long as the minion does, so that it can move and hold focus. */
 export class Piece {
   card;
+  face;
   element;
   #attack = h("span", { class: "stat attack" });
   #health = h("span", { class: "stat health" });
@@ -33,14 +36,15 @@ export class Piece {
     const frame = h("span", { class: "frame" }, portrait(card.card_id));
     const stats = [this.#attack, this.#health];
     this.card = card;
+    this.face = h("span", { class: "face" }, frame, stars(kind.sim_tier), this.#marks, stats);
     this.element = h(
       "button",
       { class: "minion", type: "button", "data-key": card.instance_id },
-      h("span", { class: "face" }, frame, stars(kind.sim_tier), this.#marks, stats),
+      this.face,
       h(
         "span",
         { class: "words" },
-        h("strong", {}, kind.name),
+        h("strong", {}, kind.name.replace(LONG_WORD, "$&\u00ad")),
         h("span", {}, rulesText(card)),
         h("em", {}, kind.tribe),
       ),
@@ -150,5 +154,5 @@ function showStat(element, value, printed) {
   if (element.textContent === text) return;
   if (element.isConnected) pulse(element);
   fill(element, text);
-  set(element, { "data-trend": Math.sign(value - printed), "data-long": text.length > 2 });
+  set(element, { "data-trend": Math.sign(value - printed), "--digits": text.length });
 }

@@ -41,6 +41,7 @@
  * @property {Placed[]} board
  * @property {string | null} next_opponent
  * @property {string | null} offer_id
+ * @property {{ bonuses: Record<string, { attack: number, health: number }> }} lasting
  */
 
 /**

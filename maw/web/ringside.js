@@ -16,7 +16,6 @@ export class Ringside {
   controls = h("div", { class: "controls" });
   #arenas = h("div", { class: "arenas" });
   #playing = 0;
-  #pairings = new Set();
   #you;
   #onEnd;
 
@@ -40,9 +39,9 @@ export class Ringside {
     return this.#playing > 0;
   }
 
-  /** @param {string[]} pairing */
-  shows(pairing) {
-    return this.#pairings.has(pairing.join());
+  /** How many fights it has been given. */
+  get count() {
+    return this.#arenas.childElementCount;
   }
 
   /**
@@ -51,7 +50,6 @@ export class Ringside {
    */
   async add(fight, allowed = Infinity) {
     const arena = new Arena(fight, this.players, this.#you);
-    this.#pairings.add(fight.start.pairing.join());
     this.#arenas.append(arena.element);
     this.playback.fit(arena.length, allowed);
     this.#playing += 1;

@@ -7,6 +7,24 @@ import { Leaderboard } from "./leaderboard.js";
 import { boardOnShow } from "./minion.js";
 import { avatar, playerName, refill } from "./parts.js";
 
+const KEYS = {
+  "← ↑ ↓ →": "Choose",
+  Enter: "Buy or play",
+  "Shift ← →": "Move",
+  S: "Sell",
+  "R F U": "Shop buttons",
+  H: "Hero power",
+  E: "Ready",
+};
+
+function legend() {
+  const rows = Object.entries(KEYS).flatMap(([keys, meaning]) => [
+    h("dt", {}, h("kbd", {}, keys)),
+    h("dd", {}, meaning),
+  ]);
+  return h("dl", { class: "legend", "aria-label": "Keys" }, rows);
+}
+
 export class Table {
   leaderboard = new Leaderboard();
   #heading = h("h1");
@@ -16,7 +34,7 @@ export class Table {
   element = h(
     "div",
     { class: "table" },
-    h("aside", { class: "rail" }, this.#status, this.leaderboard.element),
+    h("aside", { class: "rail" }, this.#status, this.leaderboard.element, legend()),
     this.#stage,
   );
 

@@ -1,11 +1,11 @@
 /** The shop, the board and the hand, with each minion gliding to where the server says it is. */
 
-/** @import { Player } from "../protocol.js" */
+/** @import { Card, Player } from "../protocol.js" */
 /** @import { Spot } from "./moves.js" */
 
 import { fill, h, set } from "../../shared/dom.js";
 import { glide } from "../../shared/motion.js";
-import { arrive } from "../effects.js";
+import { arrive, depart } from "../effects.js";
 import { Piece } from "../minion.js";
 import { BOARD_SLOTS, HAND_SIZE } from "../protocol.js";
 import { letGo } from "./drag.js";
@@ -43,15 +43,40 @@ export class Zones {
       const slots = player.shop.map(() => h("div", { class: "slot" }));
       fill(this.shop, slots);
     }
-    for (const [id, { element }] of this.pieces) {
-      if (spots.some(({ card }) => card.instance_id === id)) continue;
-      element.remove();
-      this.pieces.delete(id);
+    const cards = spots.map(({ card }) => card);
+    const leaving = [...this.pieces.values()]
+      .filter((piece) => !cards.some((card) => card.instance_id === piece.card.instance_id))
+      .map((piece) => ({
+        piece,
+        box: piece.face.getBoundingClientRect(),
+        heir: this.#heir(piece, player),
+      }));
+    for (const { piece } of leaving) {
+      piece.element.remove();
+      this.pieces.delete(piece.card.instance_id);
     }
     for (const spot of spots) this.#put(spot, player);
-    set(this.hand, { "--held": player.hand.length });
+    for (const { piece, box, heir } of leaving) {
+      depart(piece.element, box, this.pieces.get(heir?.instance_id ?? "")?.face, 2 * MOVE_MS);
+    }
     // Moving an element drops its focus.
     if (focused instanceof HTMLElement && focused !== document.activeElement) focused.focus();
+  }
+
+  /**
+   * What a vanished minion has become part of: a new golden one, or one that consumed it.
+   *
+   * @param {Piece} piece
+   * @param {Player} player
+   */
+  #heir({ card, element }, { board, hand }) {
+    /** @param {Card} now */
+    const before = (now) => this.pieces.get(now.instance_id)?.card;
+    const golden = [...board, ...hand].find(
+      (now) => now.is_golden && now.card_id === card.card_id && !before(now),
+    );
+    if (golden || !this.shop.contains(element)) return golden;
+    return board.find((now) => now.health >= (before(now)?.health ?? Infinity) + card.health);
   }
 
   /**
