@@ -8,6 +8,7 @@ import { byId, fill, h, icon, set, showScreen } from "../shared/dom.js";
 import { glide } from "../shared/motion.js";
 import { announce } from "../shared/toast.js";
 import { findCard, pinGuess, turnOver } from "./cards.js";
+import { atTable, keepingFocus, lead } from "./focus.js";
 import { guessPad, secretsOf } from "./guessing.js";
 import { act, nameOf, nameOfCard, pageOf, post } from "./protocol.js";
 import { describe } from "./record.js";
@@ -31,7 +32,6 @@ export class Play {
     this.#draw();
   });
   #spoken = "";
-  #byKeyboard = false;
 
   /**
    * @param {string} id
@@ -40,10 +40,7 @@ export class Play {
   constructor(id, record) {
     this.#id = id;
     this.#record = record;
-    addEventListener("pointerdown", () => {
-      this.#byKeyboard = false;
-    });
-    addEventListener("keydown", (event) => this.#onKey(event));
+    addEventListener("keydown", ({ key }) => key === "Escape" && atTable() && this.#putBack());
   }
 
   /** @param {Game} game */
@@ -76,12 +73,11 @@ export class Play {
     const replayed = this.#replaying === null ? undefined : steps[this.#replaying];
     const prompt = replayed ? this.#replayPrompt(game, replayed) : this.#prompt(game);
     const table = byId("table");
-    const focused = table.contains(document.activeElement) ? document.activeElement : null;
     const faceDown = [...table.querySelectorAll(".down")].map((card) =>
       card.getAttribute("data-key"),
     );
 
-    const gliding = glide(table, () => {
+    const redraw = () => {
       drawTable({
         room: game,
         board: replayed?.board ?? game.board,
@@ -93,14 +89,14 @@ export class Play {
       fill(byId("headline"), prompt.headline);
       fill(byId("hint"), prompt.hint);
       fill(byId("actions"), prompt.actions ?? []);
-    });
+    };
+    const gliding = glide(table, () => keepingFocus(redraw));
     for (const card of table.querySelectorAll(".up")) {
       if (faceDown.includes(card.getAttribute("data-key"))) turnOver(card);
     }
     if (replayed?.attack) pinGuess(replayed.attack, true);
     set(table, { "aria-busy": this.#acting !== null });
     document.title = this.#myTurn(game) ? "Your turn · Algo" : "Algo · Gamehall";
-    this.#keepFocus(focused);
     if (this.#acting) return;
 
     this.#record.show(game, this.#replaying ?? steps.length);
@@ -138,7 +134,7 @@ export class Play {
       if (!this.#picked) return;
       const pad = byId("actions");
       pad.scrollIntoView({ block: "nearest" });
-      if (this.#byKeyboard) pad.querySelector("button")?.focus();
+      lead(pad.querySelector("button"));
     };
   }
 
@@ -187,8 +183,8 @@ export class Play {
       const target = { target_player: picked.player, target_hand_index: picked.place };
       const card = board.hands[picked.player - 1][picked.place - 1];
       return {
-        headline: "Which number is it?",
-        hint: "Faded numbers are already accounted for.",
+        headline: "Which number?",
+        hint: "Hands run from low to high. Crossed-out numbers cannot be right.",
         actions: [
           guessPad(game, card, (guess) => this.#post("attack", { ...target, guess })),
           board.can_stay && stay,
@@ -250,41 +246,11 @@ export class Play {
     act(() => post(`/${this.#id}/${move}`, body));
   }
 
-  /**
-   * Drawing replaces every button, so the focus goes to the same one, or else the first.
-   *
-   * @param {Element | null} before
-   */
-  #keepFocus(before) {
-    if (!before) return;
-    const table = byId("table");
-    const buttons = this.#byKeyboard ? [...table.querySelectorAll("button")] : [];
-    const key = before.getAttribute("data-key");
-    const same = buttons.find((button) =>
-      key ? button.dataset.key === key : button.textContent === before.textContent,
-    );
-    (same ?? buttons[0] ?? table).focus({ preventScroll: true });
-  }
-
-  /** @param {KeyboardEvent} event */
-  #onKey(event) {
-    this.#byKeyboard = true;
-    const table = byId("table");
-    const focused = document.activeElement;
-    if (event.altKey || event.metaKey || !(focused === document.body || table.contains(focused))) {
-      return;
-    }
-    const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (direction) {
-      /** @type {HTMLElement[]} */
-      const buttons = [...table.querySelectorAll("button")];
-      const next = buttons.indexOf(/** @type {HTMLElement} */ (focused)) + direction;
-      buttons.at(next % buttons.length)?.focus();
-    } else if (event.key === "Escape" && this.#picked) {
-      const { id } = this.#picked;
-      this.#picked = null;
-      this.#draw();
-      findCard(id)?.focus();
-    }
+  #putBack() {
+    if (!this.#picked) return;
+    const { id } = this.#picked;
+    this.#picked = null;
+    this.#draw();
+    lead(findCard(id));
   }
 }

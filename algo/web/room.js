@@ -24,20 +24,24 @@ const MOST_BEHIND = 4;
 export async function followRoom(id) {
   const record = new GameRecord();
   const play = new Play(id, record);
-  /** @type {{ event: Event, arrived: number }[]} */
+  /** @type {{ event: Event, arrived: number, first: boolean }[]} */
   const queue = [];
   /** @type {Room | undefined} */
   let room;
   let recordIsStale = true;
+  let justOpened = false;
   let draining = false;
 
   /** @param {string} text */
   async function onMessage(text) {
-    queue.push({ event: JSON.parse(text), arrived: performance.now() });
+    queue.push({ event: JSON.parse(text), arrived: performance.now(), first: justOpened });
+    justOpened = false;
     if (draining) return;
     draining = true;
     try {
       for (let next = queue.shift(); next; next = queue.shift()) {
+        // Whatever happened while the socket was down is only in the history.
+        recordIsStale ||= next.first;
         await show(next.event, next.arrived);
       }
     } finally {
@@ -127,7 +131,7 @@ export async function followRoom(id) {
     onMessage,
     onOpen() {
       queue.length = 0;
-      recordIsStale = true;
+      justOpened = true;
     },
     onClose() {
       isMissing().then((missing) => missing && socket.close());

@@ -88,6 +88,10 @@ function drawSeat({ room, board, secrets, misses, picked, picker }, player) {
 
 /** @param {View} view */
 function drawPiles({ board, secrets }) {
+  if (board.winner) {
+    fill(byId("piles"), h("div", { class: "medal" }, icon("crown")));
+    return;
+  }
   const drawn = board.attacker_card?.[0] === 1 ? board.attacker_card[1] : null;
   const left = DECK_SIZE - board.hands.flat().length - (drawn ? 1 : 0);
 
@@ -104,5 +108,5 @@ function drawPiles({ board, secrets }) {
   }
   const deck = pile(board.deck_top, "Top of the deck", board.deck_top ? `${left} left` : "empty");
   set(deck, { "data-stack": board.deck_top !== null && left > 1 });
-  fill(byId("piles"), deck, pile(drawn, "Drawn card", "drawn", secrets.get(drawn?.[2] ?? "")));
+  fill(byId("piles"), deck, drawn && pile(drawn, "Drawn card", "drawn", secrets.get(drawn[2])));
 }

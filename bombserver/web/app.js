@@ -131,7 +131,7 @@ if (new URLSearchParams(location.search).has("new")) {
 } else {
   const link = table.path + table.query;
   seatInput.value = tabStore.get("bomb.seat", "");
-  fill(byId("table-name"), table.name ? `Table ${table.name}` : "Public table");
+  fill(byId("table-name"), table.name ? `Table “${table.name}”` : "Public table");
   fill(byId("waiting"), inviteBox(link));
   byId("invite").hidden = false;
   byId("invite").addEventListener("click", () => showInvite(link));

@@ -10,6 +10,16 @@ import { FUSE_MS, PASSES, worth } from "./protocol.js";
 // The fuse is the server's, so seen from here it can run out a little early.
 const LAG_MS = 400;
 const CAPTIONS = { L: "To your left", R: "To your right", X: "Yours" };
+const TICK_MS = 50;
+const TICKS = FUSE_MS / TICK_MS;
+
+const BOMB = document.importNode(byId("bomb", HTMLTemplateElement).content.children[0], true);
+const FUSE = /** @type {SVGPathElement} */ (BOMB.querySelector(".fuse"));
+// Measured once: measuring a path that is on the page forces a layout.
+const TIP_PLACES = Array.from({ length: TICKS + 1 }, (_, tick) => {
+  const { x, y } = FUSE.getPointAtLength(FUSE.getTotalLength() * (1 - tick / TICKS));
+  return `translate(${x} ${y})`;
+});
 
 export class Lane {
   /** When the bomb reached us, on `performance.now()`; null while someone else has it. */
@@ -17,13 +27,12 @@ export class Lane {
   /** The pass that the server has yet to answer. */
   #sent = /** @type {Pass | null} */ (null);
   #players = 0;
-  #frame = 0;
+  #timer = 0;
   #number;
   #send;
   #buttons;
   #caption = h("span", { class: "caption" });
-  #bomb = document.importNode(byId("bomb", HTMLTemplateElement).content, true).children[0];
-  #fuse = /** @type {SVGPathElement} */ (this.#bomb.querySelector(".fuse"));
+  #bomb = document.importNode(BOMB, true);
   #tip = /** @type {SVGElement} */ (this.#bomb.querySelector(".tip"));
   #track = h("div", { class: "track" }, this.#bomb, this.#caption);
 
@@ -119,17 +128,15 @@ export class Lane {
   }
 
   #burn() {
-    cancelAnimationFrame(this.#frame);
+    clearTimeout(this.#timer);
     const held = this.heldSince === null ? 0 : performance.now() - this.heldSince;
-    const burnt = Math.min(held / FUSE_MS, 1);
-    set(this.element, { "--burnt": burnt.toFixed(3), "data-late": !worth(held) });
+    const tick = Math.min(Math.floor(held / TICK_MS), TICKS);
+    set(this.element, { "--burnt": tick / TICKS, "data-late": !worth(held) });
     if (this.heldSince === null) return;
-    const { x, y } = this.#fuse.getPointAtLength(this.#fuse.getTotalLength() * (1 - burnt));
-    set(this.#tip, { transform: `translate(${x} ${y})` });
+    set(this.#tip, { transform: TIP_PLACES[tick] });
     const points = Math.floor(worth(held) / 100) * 100;
-    const caption = points ? `+${points.toLocaleString()}` : "Throw it!";
-    if (caption !== this.#caption.textContent) fill(this.#caption, caption);
-    this.#frame = requestAnimationFrame(() => this.#burn());
+    fill(this.#caption, points ? `+${points.toLocaleString()}` : "Throw it!");
+    this.#timer = setTimeout(() => this.#burn(), TICK_MS - (performance.now() % TICK_MS));
   }
 
   #explode() {
