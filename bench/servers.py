@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 from pathlib import Path
 from typing import Self
@@ -26,7 +26,7 @@ FIRESTONE = "Firestone"
 
 GAMEHALL = str(Path(sys.executable).with_name("gamehall"))
 GAMES = ("bomb", "algo", "maw")
-RAISED_LIMITS = ("MESSAGES_PER_SECOND", "CONNECTIONS_PER_ADDRESS", "ROOMS_PER_MINUTE")
+RAISED_LIMITS = ("messages_per_second", "connections_per_address", "rooms_per_minute")
 
 _OURS = {
     OURS: [GAMEHALL, "serve"],
@@ -54,7 +54,9 @@ def ending_with_us(command: Sequence[str]) -> list[str]:
 class Server:
     """One server process. Ours runs as shipped, but for the rate and per-address limits."""
 
-    def __init__(self, name: str, command: Sequence[str] = ()) -> None:
+    def __init__(
+        self, name: str, command: Sequence[str] = (), settings: Mapping[str, object] = {}
+    ) -> None:
         self.name = name
         # Not in /tmp, which may be in memory, where a sync costs nothing.
         self._folder = tempfile.TemporaryDirectory(prefix="data-", dir=INSTALLED)
@@ -64,12 +66,14 @@ class Server:
         if name in _OURS:
             self.ports = dict(zip(GAMES, ports, strict=True))
             self._command = command or _OURS[name]
-            self._variables = {
-                "GAMEHALL_DATA": str(self.data),
-                "GAMEHALL_PORT": str(home),
-                **{f"GAMEHALL_{game.upper()}_PORT": str(self.ports[game]) for game in GAMES},
-                **{f"GAMEHALL_LIMITS_{limit}": "1000000" for limit in RAISED_LIMITS},
+            settings = {
+                "data": self.data,
+                "port": home,
+                **{f"{game}_port": port for game, port in self.ports.items()},
+                **{f"limits_{limit}": 1_000_000 for limit in RAISED_LIMITS},
+                **settings,
             }
+            self._variables = {f"GAMEHALL_{key.upper()}": str(settings[key]) for key in settings}
         else:
             self.ports = dict.fromkeys(GAMES, home)
             self._command = [*_PEERS[name], str(home)]

@@ -23,7 +23,7 @@ class Player(Link):
         super().__init__(crowd)
         self.token = ""
         self.state: Any = None
-        self.timed = True
+        self.skips_fights = True
         self.winner: str | None = None
         self._offer: Any = None
         self._asked: tuple[str, float] | None = None
@@ -50,6 +50,9 @@ class Player(Link):
         self.send(orjson.dumps({**request, "request_id": self._asked[0]}))
         await self.until(lambda: not self._asked and self._has_its_offer())
 
+    def skip_fight(self) -> None:
+        self.send(b'{"action":"ANIMATION_DONE"}')
+
     async def shop(self) -> None:
         while (request := self.next_request()) is not READY:
             await self.act(request)
@@ -74,8 +77,7 @@ class Player(Link):
             case "state_delta" if self.state:
                 self.state = apply_delta(self.state, message)
                 if self._asked and message["request_id"] == self._asked[0]:
-                    if self.timed:
-                        self.crowd.answered(self._asked[1])
+                    self.crowd.answered(self._asked[1])
                     self._asked = None
             case "FULL_GAME_STATE":
                 self.state = message
@@ -83,8 +85,8 @@ class Player(Link):
                 self.token = message["token"]
             case "discover_offer" | "choose_one_offer":
                 self._offer = message
-            case "combat_result" if self.token:
-                self.send(b'{"action":"ANIMATION_DONE"}')
+            case "combat_result" if self.token and self.skips_fights:
+                self.skip_fight()
             case "game_over":
                 self.winner = message["winner"]
             case "error":

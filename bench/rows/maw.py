@@ -1,16 +1,21 @@
 """Maw under the load of a thousand matches, and its other paths."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
 from functools import partial
 
 from bench.crowd import Cost, Crowd, each, fetch_for, gathered
-from bench.figures import CPU, Effort, Figure, cpu, p50, p99
+from bench.figures import CPU, FULL, Effort, Figure, cpu, p50, p99
 from bench.players.maw import Match, Player
 from bench.servers import OURS, Server
+from maw.game import MawSettings
+from maw.load import READY
 
 TURN = 6
 ACTION_SECONDS = 2
+EARLY_SECONDS = 3
+"""A fight that is short may have played itself out, and its match begun the turn this early."""
 
 
 async def _matches(crowd: Crowd, count: int, turn: int) -> list[Match]:
@@ -21,33 +26,49 @@ async def _matches(crowd: Crowd, count: int, turn: int) -> list[Match]:
 
 
 async def live(effort: Effort) -> AsyncIterator[Figure]:
-    """1,000 Maw matches in their sixth turn; then four in five end the turn at once."""
-    count = effort.of(1000)
-    async with Server(OURS) as server, gathered(server, "maw") as crowd:
-        matches = await _matches(crowd, count, TURN)
+    """1,000 Maw matches through their sixth turn, which ends for four in five at one instant."""
+    count, shipped = effort.of(1000), MawSettings()
+    recruit_seconds = shipped.recruit_seconds if effort is FULL else 20
+    server = Server(OURS, settings={"maw_recruit_seconds": recruit_seconds})
+    async with server, gathered(server, "maw") as crowd:
+        matches = await _matches(crowd, count, TURN - 1)
         due, staying = matches[count // 5 :], matches[: count // 5]
-        stop_due, stop_staying = asyncio.Event(), asyncio.Event()
-        pottering_due, pottering = _potter(due, stop_due), _potter(staying, stop_staying)
-        steady = await crowd.cost(asyncio.sleep(5 * effort.seconds))
+        bell = await _begin_together(due) + recruit_seconds
+        await asyncio.sleep(recruit_seconds / 5)
+        await each(Match.play_turn, staying)
 
+        stop_due, stop_staying = asyncio.Event(), asyncio.Event()
+        pottering = asyncio.gather(_potter(due, stop_due), _potter(staying, stop_staying))
+        steady = await crowd.cost(asyncio.sleep(bell - EARLY_SECONDS - time.perf_counter()))
         stop_due.set()
-        await pottering_due
-        await each(Match.await_the_last, due)
-        for match in due:
-            match.living[0].timed = False
-        rush = await crowd.cost(asyncio.gather(*map(Match.end_turn, due)))
+        await asyncio.sleep(bell + shipped.grace_seconds - time.perf_counter())
+        rush = await crowd.cost(asyncio.gather(*(match.reach_turn(TURN + 1) for match in due)))
         stop_staying.set()
         await pottering
         resident = server.resident_kib()
 
     work = f"Maw, {count:,} live matches"
-    yield Figure.ours(work, "cores", steady.cores, limit=1)
+    yield Figure.ours(f"{work}: recruiting", "cores", steady.cores, limit=1)
     yield Figure.ours(f"{work}: an action", CPU, cpu(steady))
     yield Figure.ours(f"{work}: p50", "ms", p50(steady))
     yield Figure.ours(f"{work}: p99", "ms", p99(steady), limit=25)
+    yield Figure.ours(f"{work}: p50 while {len(due)} others fight", "ms", p50(rush))
     yield Figure.ours(f"{work}: p99 while {len(due)} others fight", "ms", p99(rush), limit=25)
     yield Figure.ours(f"{work}: until those {len(due)} are in their next turn", "s", rush.seconds)
     yield Figure.ours(f"{work}: memory", "MiB", resident / 1024)
+
+
+async def _begin_together(matches: list[Match]) -> float:
+    """Play a turn, and skip all its fights at one instant, so that the next deadlines coincide."""
+    await each(Match.await_the_last, matches)
+    players = [player for match in matches for player in match.living]
+    for player in players:
+        player.skips_fights = False
+    await each(lambda match: match.living[0].act(READY), matches)
+    for player in players:
+        player.skips_fights = True
+        player.skip_fight()
+    return time.perf_counter()
 
 
 def _potter(matches: list[Match], stop: asyncio.Event) -> asyncio.Future[list[None]]:
