@@ -52,9 +52,7 @@ class Connection:
             self.begin_closing()
             await self.wire.hang_up()
         except Refusal as refusal:
-            self.wire.write(refusal_response(refusal).serialize(keep_alive=False))
-            self._front.metrics.drops[refusal.code] += 1
-            self.begin_closing()
+            self._turn_away(refusal)
             if self._front.may_linger():
                 await self.wire.hang_up()
         except Exception:
@@ -102,7 +100,7 @@ class Connection:
         parser, wire, alarm = RequestParser(self.limits.message_bytes), self.wire, self.alarm
         alarm.set(trio.current_time() + REQUEST_SECONDS, wire.close)
         try:
-            while not self.closing and (data := await wire.read()):
+            while (data := await wire.read()) and not self.closing:
                 under_way = parser.mid_request
                 parser.feed(data)
                 requests, parser.requests = parser.requests, []
@@ -131,16 +129,15 @@ class Connection:
     async def _answer(self, request: Request, now: float) -> None:
         self._answering = True
         try:
-            # A node's connection carries many clients, and it has limited each of them.
-            if not (request.hops or self.allow(now)):
+            # A proxy's or a node's connection carries many clients, who must not share one limit.
+            if not (request.hops or request.address != self.wire.peer or self.allow(now)):
                 raise self.counted(request, rate_limited("requests"))
-            response = await self._front.call(request.site.handler(request), request)
+            self._respond(request, await self._front.call(request.site.handler(request), request))
         except Refusal as refusal:
-            response = refusal_response(refusal)
+            self._respond(request, refusal_response(refusal))
         except Exception:
             log().exception("request failed", game=request.site.name)
-            response = refusal_response(internal())
-        self._respond(request, response)
+            self._respond(request, refusal_response(internal()))
         if self.excess or self.wire.unsent:
             await self.hold_back()
         self._answering = False
@@ -148,10 +145,12 @@ class Connection:
             self.begin_closing()
 
     def _respond(self, request: Request, response: Response) -> None:
-        request.site.add_cors(request, response)
-        keep_alive = request.keep_alive and not self.closing
         self.wire.write(
-            response.serialize(keep_alive=keep_alive, with_body=request.method != "HEAD")
+            response.serialize(
+                keep_alive=request.keep_alive and not self.closing,
+                with_body=request.method != "HEAD",
+                cors=request.site.cors(request),
+            )
         )
 
     async def _serve_socket(self, socket: Socket) -> None:
@@ -171,7 +170,6 @@ class Connection:
         if refusal and not socket.accepted:
             self._respond(request, refusal_response(refusal))
             return
-        await socket.accept()
         if refusal:
             socket.refuse(refusal)
         else:
@@ -180,9 +178,13 @@ class Connection:
         await socket.await_peers_close()
 
     def _time_out(self) -> None:
-        late = Refusal("too_slow", f"Send a request within {REQUEST_SECONDS:.0f} seconds.", 408)
-        self.wire.write(refusal_response(late).serialize(keep_alive=False))
-        self.count_drop(late.code)
+        self._turn_away(
+            Refusal("too_slow", f"Send a request within {REQUEST_SECONDS:.0f} seconds.", 408)
+        )
+
+    def _turn_away(self, refusal: Refusal) -> None:
+        self.wire.write(refusal_response(refusal).serialize(keep_alive=False))
+        self.count_drop(refusal.code)
         self.begin_closing()
 
     def _count_as(self, address: str | None) -> None:

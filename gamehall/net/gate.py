@@ -1,5 +1,6 @@
 """Who a client is, and whether there is room for it."""
 
+import re
 from collections import Counter
 from functools import lru_cache
 from hmac import compare_digest
@@ -12,6 +13,7 @@ from gamehall.settings import Settings
 
 RELAY_HEADER = "gamehall-relay"
 """`SECRET HOPS`, from another node. The secret is this node's, and only the database has it."""
+_WITH_PORT = re.compile(r"\[(.+)\](?::\d+)?|([^:]+):\d+")
 
 
 class Gate:
@@ -27,17 +29,18 @@ class Gate:
         """Count a connection, or raise a refusal."""
         if self._metrics.connections >= self.limits.connections:
             raise server_full("connections")
-        crowded = self._open[address] >= self.limits.connections_per_address
+        owner = subscriber(address)
+        crowded = self._open[owner] >= self.limits.connections_per_address
         if crowded and not self.is_proxy(address):
             raise server_full("connections from your address")
-        self._open[address] += 1
+        self._open[owner] += 1
         self._metrics.connections += 1
 
     def leave(self, address: str) -> None:
         self._metrics.connections -= 1
-        self._open[address] -= 1
-        if not self._open[address]:
-            del self._open[address]
+        self._open[owner := subscriber(address)] -= 1
+        if not self._open[owner]:
+            del self._open[owner]
 
     def identify(self, request: Request, peer: str) -> None:
         headers = request.headers
@@ -48,7 +51,7 @@ class Gate:
         # Each proxy adds its own peer on the right. Anything further left, a client could forge.
         for hop in reversed(headers.get("x-forwarded-for", "").split(",")):
             try:
-                request.address = str(ip_address(hop.strip()))
+                request.address = _hop_address(hop.strip())
             except ValueError:
                 break
             if not self.is_proxy(request.address):
@@ -64,6 +67,19 @@ class Gate:
 
     def _is_proxy(self, address: str) -> bool:
         return any(ip_address(address) in network for network in self._proxies)
+
+
+def subscriber(address: str) -> str:
+    """What a limit per address counts by. Whoever has one IPv6 address has its whole /64."""
+    return str(ip_network((address, 64), strict=False)) if ":" in address else address
+
+
+def _hop_address(hop: str) -> str:
+    """Some proxies add the port, and some write an IPv4 address as IPv6. Raises `ValueError`."""
+    if found := _WITH_PORT.fullmatch(hop):
+        hop = found[1] or found[2]
+    address = ip_address(hop.partition("%")[0])
+    return str(getattr(address, "ipv4_mapped", None) or address)
 
 
 def _nearest(header: str) -> str:

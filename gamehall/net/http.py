@@ -52,11 +52,11 @@ class Response:
     headers: list[tuple[str, str]] = attrs.Factory(list)
     cache: str = "no-store"
 
-    def serialize(self, *, keep_alive: bool, with_body: bool = True) -> bytes:
+    def serialize(self, *, keep_alive: bool, with_body: bool = True, cors: str = "") -> bytes:
         head = (
             f"{_STATUS_LINES[self.status]}\r\nDate: {_date(int(time()))}\r\n"
             f"Connection: {'keep-alive' if keep_alive else 'close'}\r\n"
-            f"Cache-Control: {self.cache}\r\nX-Content-Type-Options: nosniff\r\n"
+            f"Cache-Control: {self.cache}\r\nX-Content-Type-Options: nosniff\r\n{cors}"
         )
         if self.status not in (204, 304):
             head += f"Content-Type: {self.content_type}\r\nContent-Length: {len(self.body)}\r\n"

@@ -10,6 +10,7 @@ from gamehall.refusal import Refusal
 
 HEAD_BYTES = 32 * 1024
 _CHUNKING_OVERHEAD = 8
+_HEAD_FRAMING = len("  HTTP/1.1\r\n\r\n")
 
 
 class RequestParser:
@@ -26,55 +27,57 @@ class RequestParser:
         self._target = b""
         self._headers: dict[str, str] = {}
         self._request: Request | None = None
+        self._body = bytearray()
         self._head_size = self._fed = 0
 
     def feed(self, data: bytes) -> None:
-        try:
-            self._feed(data)
-        except httptools.HttpParserError as error:
-            cause = error.__context__ or error
-            self.refusal = (
-                cause
-                if isinstance(cause, Refusal)
-                else Refusal("bad_request", "That is not a valid HTTP request.")
-            )
+        while data:
+            self._fed += len(data)
+            try:
+                self._parser.feed_data(data)
+                break
+            except httptools.HttpParserUpgrade as upgrade:
+                data = self._still_http(data[upgrade.args[0] :])
+            except httptools.HttpParserError:
+                self.refusal = self.refusal or _not_http()
+                return
         # The parser keeps an unfinished header to itself, so count what it was given too.
         allowed = self._body_limit * _CHUNKING_OVERHEAD if self._request else READ_BYTES
         if self._fed > HEAD_BYTES + allowed:
-            self.refusal = self._too_long()
+            self._too_long()
 
     def close(self) -> None:
         """Break the cycle with the C parser, so that memory returns without a collection."""
         del self._parser
 
-    def _feed(self, data: bytes) -> None:
-        self._fed += len(data)
-        try:
-            self._parser.feed_data(data)
-        except httptools.HttpParserUpgrade as upgrade:
-            rest = data[upgrade.args[0] :]
-            request = self.requests[-1]
-            if request.wants_websocket or request.headers.pop("upgrade", None) is None:
-                request.keep_alive = False
-                self.after_upgrade = rest
-                return
-            # An offer such as h2c stops the parser short of the body. Go again without it.
-            self.requests.pop()
-            lines = [f"{request.method} {self._target.decode('latin-1')} HTTP/{request.version}"]
-            lines += [f"{name}: {value}" for name, value in request.headers.items()]
-            self._parser = httptools.HttpRequestParser(self)
-            self._feed("\r\n".join([*lines, "", ""]).encode("latin-1") + rest)
+    def _still_http(self, rest: bytes) -> bytes:
+        """What is left to parse, now that the latest request has asked for another protocol."""
+        request = self.requests[-1]
+        if request.wants_websocket or request.headers.pop("upgrade", None) is None:
+            request.keep_alive = False
+            self.after_upgrade = rest
+            return b""
+        # An offer such as h2c stops the parser short of the body. Go again without it.
+        self.requests.pop()
+        lines = [f"{request.method} {self._target.decode('latin-1')} HTTP/{request.version}"]
+        lines += [f"{name}: {value}" for name, value in request.headers.items()]
+        self._parser = httptools.HttpRequestParser(self)
+        return "\r\n".join([*lines, "", ""]).encode("latin-1") + rest
 
     def _too_long(self) -> Refusal:
-        if self._request:
-            return Refusal("too_large", f"A body holds {self._body_limit} bytes at most.", 413)
-        return Refusal("too_large", f"Headers hold {HEAD_BYTES} bytes at most.", 431)
+        """Sets `refusal`. A callback raises it too, to stop the parser."""
+        self.refusal = (
+            Refusal("too_large", f"A body holds {self._body_limit} bytes at most.", 413)
+            if self._request
+            else Refusal("too_large", f"Headers hold {HEAD_BYTES} bytes at most.", 431)
+        )
+        return self.refusal
 
     # What httptools calls
 
     def on_message_begin(self) -> None:
         self.mid_request = True
-        self._target, self._headers, self._head_size = b"", {}, 0
+        self._target, self._headers, self._head_size = b"", {}, _HEAD_FRAMING
 
     def on_url(self, part: bytes) -> None:
         self._target += part
@@ -89,11 +92,13 @@ class RequestParser:
         self._headers[name] = value
 
     def on_headers_complete(self) -> None:
-        if self._head_size + len(self._target) > HEAD_BYTES:
+        parser, headers = self._parser, self._headers
+        method = parser.get_method().decode()
+        if self._head_size + len(method) + len(self._target) > HEAD_BYTES:
             raise self._too_long()
-        url, parser, headers = httptools.parse_url(self._target), self._parser, self._headers
+        url = httptools.parse_url(self._target)
         self._request = Request(
-            parser.get_method().decode(),
+            method,
             (url.path or b"/").decode("latin-1"),
             dict(parse_qsl(url.query.decode("latin-1"), True)) if url.query else {},
             headers,
@@ -105,13 +110,19 @@ class RequestParser:
         self.owes_continue = "expect" in headers and self._request.version == "1.1"
 
     def on_body(self, part: bytes) -> None:
-        assert self._request
-        self._request.body += part
-        if len(self._request.body) > self._body_limit:
+        self._body += part
+        if len(self._body) > self._body_limit:
             raise self._too_long()
 
     def on_message_complete(self) -> None:
         assert self._request
+        if self._body:
+            self._request.body = bytes(self._body)
+            self._body.clear()
         self.requests.append(self._request)
         self._request, self._fed = None, 0
         self.mid_request = self.owes_continue = False
+
+
+def _not_http() -> Refusal:
+    return Refusal("bad_request", "That is not a valid HTTP request.")

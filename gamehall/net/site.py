@@ -49,14 +49,18 @@ class Site:
             raise Refusal("not_found", "There is nothing at this address.", 404)
         return self._other_method
 
-    def add_cors(self, request: Request, response: Response) -> None:
+    def cors(self, request: Request) -> str:
+        """The header lines that say which pages may read the answer."""
         if self._origins is None:
-            response.headers.append(("Access-Control-Allow-Origin", "*"))
-        elif self._origins:
-            response.headers.append(("Vary", "Origin"))
-            if _plain(origin := request.headers.get("origin", "")) in self._origins:
-                response.headers.append(("Access-Control-Allow-Origin", origin))
-                response.headers.append(("Access-Control-Allow-Credentials", "true"))
+            return "Access-Control-Allow-Origin: *\r\n"
+        if not self._origins:
+            return ""
+        if _plain(origin := request.headers.get("origin", "")) not in self._origins:
+            return "Vary: Origin\r\n"
+        return (
+            f"Vary: Origin\r\nAccess-Control-Allow-Origin: {origin}\r\n"
+            "Access-Control-Allow-Credentials: true\r\n"
+        )
 
     def _trusts(self, request: Request) -> bool:
         if self._origins is None or "origin" not in request.headers:
@@ -75,6 +79,7 @@ class Site:
         if request.method == "OPTIONS":
             asked = " ".join(request.headers.get("access-control-request-headers", "").split())
             response = Response(status=204, headers=[("Access-Control-Allow-Methods", allowed)])
+            response.headers.append(("Access-Control-Max-Age", "600"))  # Not before every move.
             if asked and asked.isprintable():
                 response.headers.append(("Access-Control-Allow-Headers", asked))
         else:

@@ -14,13 +14,16 @@ POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'self'; "
     "form-action 'self'; frame-ancestors 'none'"
 )
+_SENT_AS_IS = "/!$&'()*+,;=@[]"
+"""What browsers do not escape in a path."""
 
 
 def file_routes(prefix: str, folder: Path) -> Iterator[Route]:
-    """A route for each file there is. No path from a request ever reaches the file system."""
-    for file in folder.rglob("*.*"):
-        path = quote(file.relative_to(folder).as_posix())
-        yield Route("GET", f"{prefix}/{path}", partial(_serve_file, file))
+    """A route for each file that is not hidden. No request's path reaches the file system."""
+    for file in folder.rglob("*"):
+        path = f"/{file.relative_to(folder).as_posix()}"
+        if "/." not in path and file.is_file():
+            yield Route("GET", prefix + quote(path, _SENT_AS_IS), partial(_serve_file, file))
 
 
 async def page(request: Request) -> Response:

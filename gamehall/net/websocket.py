@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any, cast
 import trio
 import websockets.http11
 from websockets.datastructures import Headers
-from websockets.exceptions import InvalidHandshake
+from websockets.exceptions import InvalidHandshake, PayloadTooBig
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import Protocol, Side, State
 from websockets.server import ServerProtocol
 
+from gamehall.log import log
 from gamehall.net.http import Request
 from gamehall.net.packet import Packet
 from gamehall.refusal import Refusal, rate_limited
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 PING_AFTER_SECONDS = 15.0
 PONG_SECONDS = 10.0
 _REASON_BYTES = 123
+_PARTING_BYTES = 16 * 1024
+"""How far to look for the peer's close frame. The rest of a flood is not worth parsing."""
 _CLOSE_CODES = {415: 1003, 500: 1011, 503: 1013}
 _HANDSHAKE_HEADERS = ("connection", "upgrade", "sec-websocket-key", "sec-websocket-version")
 _TEXT, _BINARY, _CONTINUATION, _OPEN = Opcode.TEXT, Opcode.BINARY, Opcode.CONT, State.OPEN
@@ -55,20 +58,13 @@ class Socket:
         self._protocol = Protocol(Side.SERVER, max_size=connection.limits.message_bytes)
         self._protocol.receive_data(early)
         self._frames = self._received()
-        self._fragments = b""
+        self._fragments: list[bytes] = []
         self._binary = self._pinged = False
         self._heard = trio.current_time()
 
     async def accept(self) -> None:
-        if self.accepted:
-            return
-        self.accepted = True
-        self._wire.write(
-            b"HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-            b"Sec-WebSocket-Accept: %s\r\n\r\n" % self._accept_key.encode()
-        )
-        self._flush()
-        self._connection.alarm.set(trio.current_time() + PING_AFTER_SECONDS, self._check_pulse)
+        """From here on, keep receiving: that is how the peer's answers to pings are heard."""
+        self._accept()
 
     async def receive(self) -> bytes:
         """The next text message. Safe to cancel.
@@ -78,7 +74,7 @@ class Socket:
         """
         self.last_message = None
         if not self.accepted:
-            await self.accept()
+            self._accept()
         connection, protocol = self._connection, self._protocol
         while True:
             while self._frames and not connection.closing:
@@ -114,7 +110,7 @@ class Socket:
     async def send(self, packet: Packet) -> None:
         """Waits while the peer is not reading. Once the socket is closing, it says nothing."""
         if not self.accepted:
-            await self.accept()
+            self._accept()
         if self._protocol.state is _OPEN:
             self._wire.write(packet)
             if self._wire.unsent:
@@ -122,9 +118,9 @@ class Socket:
 
     def close(self, code: int, reason: str) -> None:
         """Begin the closing handshake. A peer that does not finish it is cut off."""
-        if self.accepted and self._protocol.state is _OPEN:
-            if self.last_words:
-                self._wire.write(self.last_words(reason))
+        self._accept()
+        if self._protocol.state is _OPEN:
+            self._say_last_words(reason)
             self._protocol.send_close(code, reason.encode()[:_REASON_BYTES].decode(errors="ignore"))
             self._flush()
         self._connection.begin_closing()
@@ -142,21 +138,44 @@ class Socket:
 
     async def await_peers_close(self) -> None:
         await self._wire.drain()
-        protocol = self._protocol
-        while not protocol.eof_sent and (data := await self._wire.read()):
+        protocol, patience = self._protocol, _PARTING_BYTES
+        if fault := protocol.parser_exc:
+            too_large = isinstance(fault, PayloadTooBig)
+            self._connection.count_drop("too_large" if too_large else "bad_frame")
+        while not protocol.eof_sent and patience > 0 and (data := await self._wire.read()):
+            patience -= len(data)
             protocol.receive_data(data)
-            protocol.events_received()
-            protocol.data_to_send()
+
+    def _accept(self) -> None:
+        if self.accepted:
+            return
+        self.accepted = True
+        self._wire.write(
+            b"HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+            b"Sec-WebSocket-Accept: %s\r\n\r\n" % self._accept_key.encode()
+        )
+        self._flush()
+        self._connection.alarm.set(trio.current_time() + PING_AFTER_SECONDS, self._check_pulse)
+
+    def _say_last_words(self, reason: str) -> None:
+        try:
+            if self.last_words:
+                self._wire.write(self.last_words(reason))
+        except Exception:  # A game's code, which may be running in the watchdog's task.
+            log().exception("last words failed", game=self.request.site.name)
 
     def _assemble(self, frame: Frame) -> bytes | None:
         if frame.opcode is _TEXT or frame.opcode is _BINARY:
             self._binary = frame.opcode is _BINARY
         elif frame.opcode is not _CONTINUATION:
             return None
-        message = self._fragments + frame.data
-        self._fragments = b"" if frame.fin else message
+        message = bytes(frame.data)
         if not frame.fin:
+            if message:  # Empty ones count towards no limit.
+                self._fragments.append(message)
             return None
+        if self._fragments:
+            message, self._fragments = b"".join([*self._fragments, message]), []
         if not (self._binary or message.isascii()):
             try:
                 message.decode()
