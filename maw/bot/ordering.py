@@ -6,11 +6,11 @@ import attrs
 
 from maw.bot.appraisal import deathrattle_worth
 from maw.rules.army import Army
-from maw.rules.card import TAUNT, after_attack, on_arrival, on_overflow
+from maw.rules.card import after_attack, on_arrival, on_overflow
 from maw.rules.combat import outcomes
 from maw.rules.minion import Minion
 
-WORK_PER_ORDER = 1_000
+WORK_PER_ORDER = 750
 """In deaths, triggers and summons: a fixed amount, so that no board makes the bot slow."""
 _WORK_PER_FIGHT = 10
 _CLEAR_GAIN = 1.0
@@ -18,23 +18,27 @@ _CLEAR_GAIN = 1.0
 
 
 def best_order(army: Army, rival: Army | None) -> list[Minion]:
-    """It depends on which minions there are and not on where they stand, so moving ends."""
+    """Hard hitters first, unless trial fights with the rival's last board favour another order.
+
+    It depends on which minions there are and not on where they stand, so moving ends.
+    """
     minions = sorted(filter(None, army.board), key=lambda minion: minion.id)
-    usual = sorted(minions, key=lambda minion: _usual_rank(minion, minions))
-    bold = sorted(minions, key=lambda minion: (_supports(minion), -minion.attack))
-    if rival is None or not any(rival.board) or bold == usual:
+    usual = sorted(minions, key=lambda minion: (_supports(minion), -minion.attack))
+    if rival is None or not any(rival.board):
         return usual
-    gain = _mean_damage(army, bold, rival) - _mean_damage(army, usual, rival)
-    return bold if gain > _CLEAR_GAIN else usual
+    patient = sorted(minions, key=lambda minion: _patient_rank(minion, minions))
+    if patient == usual:
+        return usual
+    gain = _mean_damage(army, patient, rival) - _mean_damage(army, usual, rival)
+    return patient if gain > _CLEAR_GAIN else usual
 
 
-def _usual_rank(minion: Minion, board: Sequence[Minion]) -> tuple[bool, bool, bool, float]:
-    """Those who set off Deathrattles, the best Deathrattles, hard hitters, Taunts, supporters."""
+def _patient_rank(minion: Minion, board: Sequence[Minion]) -> tuple[bool, bool, float]:
+    """Those who set off Deathrattles lead, and Deathrattles wait until their summons have room."""
     return (
         _supports(minion),
         after_attack not in minion.card.abilities,
-        bool(minion.flags & TAUNT),
-        -minion.attack - deathrattle_worth(minion, board),
+        deathrattle_worth(minion, board) - minion.attack,
     )
 
 

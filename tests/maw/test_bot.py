@@ -4,11 +4,12 @@ from collections import Counter
 import pytest
 
 from maw.bot import choose
+from maw.calculator.armies import read_army
 from maw.rules.commands import Act, SelectHero
 from maw.rules.heroes import LICH_KING, MILLHOUSE, SYLVANAS, YOGG
 from maw.rules.minion import DIED_LAST_FIGHT
 from tests.maw.bot_matches import Table, play_against_random
-from tests.maw.rules.scenes import Player
+from tests.maw.rules.scenes import Player, card
 
 
 class Seated(Player):
@@ -104,16 +105,21 @@ def test_on_a_full_board_it_sells_its_weakest_to_afford_a_better_card():
     assert "Tabbycat" not in bot.names()
 
 
-def test_it_puts_macaw_first_then_the_best_deathrattle_and_titus_last():
+def test_it_puts_hard_hitters_first_and_supporters_last():
     bot = Seated()
-    bot.on_board("Titus Rivendare", "Kindly Grandmother", "Nest Swarmer", "Monstrous Macaw")
+    bot.on_board("Mama Bear", "Kindly Grandmother", "Nest Swarmer", "Monstrous Macaw")
     bot.turn()
-    assert bot.names() == [
-        "Monstrous Macaw",
-        "Nest Swarmer",
-        "Kindly Grandmother",
-        "Titus Rivendare",
-    ]
+    assert bot.names() == ["Nest Swarmer", "Monstrous Macaw", "Kindly Grandmother", "Mama Bear"]
+
+
+def test_it_changes_that_order_when_trial_fights_with_its_next_opponent_favour_another():
+    bot = Seated()
+    bot.on_board("Nest Swarmer", "Monstrous Macaw", "Alleycat")
+    bot.table.match.seat("p3").army = read_army(
+        "p3", [card("Wrath Weaver", attack=6, health=16)], {}
+    )
+    bot.turn()
+    assert bot.names() == ["Monstrous Macaw", "Alleycat", "Nest Swarmer"]
 
 
 def test_as_sylvanas_it_strengthens_the_fallen():
