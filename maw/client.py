@@ -9,8 +9,8 @@ import itertools
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from math import inf
+from secrets import token_hex
 from typing import Any, cast
-from uuid import uuid4
 
 import orjson
 import trio
@@ -102,7 +102,7 @@ class Client:
         self._awaited: tuple[object, str] | None = None
         self._answer: Message | None = None
         # A seat remembers ids across clients, so they must not start from the same one each time.
-        self._ids = (f"{prefix}-{n}" for prefix in [uuid4().hex[:8]] for n in itertools.count(1))
+        self._ids = map(f"{token_hex(4)}-{{}}".format, itertools.count(1))
 
     @property
     def me(self) -> PlayerView:
@@ -131,6 +131,7 @@ class Client:
         self, *, name: str | None = None, room: str | None = None, bots: int | None = None
     ) -> Welcome:
         request = {"action": "JOIN", "name": name, "room": room, "bots": bots}
+        request["ticket"] = token_hex(16)  # If this has to be sent again, it takes no second seat.
         return cast("Welcome", await self._exchange(request, "welcome"))
 
     async def reconnect(self, token: str) -> None:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import cache
 from math import inf
-from typing import Any
+from typing import Any, get_args
 from uuid import UUID
 
 import attrs
@@ -27,7 +27,7 @@ from gamehall import (
 )
 from maw.protocol import views
 from maw.protocol.errors import error_packet
-from maw.protocol.messages import GameOver
+from maw.protocol.messages import CloseReason, GameOver, SessionClosed
 from maw.protocol.replay import replay
 from maw.protocol.requests import (
     ENTRANCES,
@@ -51,6 +51,7 @@ SEATLESS_SECONDS = 60.0
 QUEUE_KEY = "queue"
 _CODE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # None that look alike.
 _CODE_LENGTH = 8
+_REASONS: tuple[CloseReason, ...] = get_args(CloseReason.__value__)
 
 type Matches = Rooms[Match, Command, Told]
 
@@ -143,7 +144,7 @@ class Guest:
         return None
 
     async def _handle(self, message: dict[str, Any]) -> None:
-        if self.seat is None and str(message.get("action")) in ENTRANCES:
+        if self.seat is None and message.get("action") in tuple(ENTRANCES):
             self.auto_join_at = inf  # Even if it is faulty: this client means to choose.
         request = read_request(message)
         if isinstance(request.body, Join | Reconnect | Spectate):
@@ -160,24 +161,25 @@ class Guest:
     async def _enter(self, entrance: Entrance) -> None:
         old_seat, was_playing = self.seat, self.token is not None
         formerly = old_seat.who if old_seat else None
+        seat: Seat[Command] | None
+        token: str | None
         match entrance:
-            case Join():
-                token = str(UUID(bytes=self.matches.random_bytes(16), version=4))
-                self.seat = await self._join(entrance, token, formerly)
-                self.token = token
+            case Join(ticket=None):
+                token = _token(self.matches.random_bytes(16))
+                seat = await self._join(entrance, token, formerly)
+            case Join(ticket=ticket):
+                token = _token(bytes.fromhex(fingerprint(f"ticket {ticket}")))
+                seat = await self._return(token, formerly)
+                seat = seat or await self._join(entrance, token, formerly)
             case Reconnect(token):
-                who = fingerprint(token)
-                unknown = Refusal("AUTH_FAILED", "That token has no seat. Send JOIN for a new one.")
-                self.seat = await self._find(token_key(who), Return(who, formerly), token, unknown)
-                self.token = token
-            case Spectate(match_id, room):
-                unknown = Refusal("NO_TARGET", "There is no such match. Check the id or the code.")
-                if match_id is not None and not MATCH_ID.fullmatch(match_id):
-                    raise unknown
-                watch = Watch(f"spectator {self.matches.random_bytes(8).hex()}")
-                self.seat = await self._find(match_id or room_key(room or ""), watch, None, unknown)
-                self.token = None
-        if old_seat and was_playing and old_seat.who != self.seat.who:
+                if (seat := await self._return(token, formerly)) is None:
+                    raise Refusal("AUTH_FAILED", "That token has no seat. Send JOIN for a new one.")
+            case Spectate():
+                token = None
+                if (seat := await self._watch(entrance)) is None:
+                    raise Refusal("NO_TARGET", "There is no such match. Check the id or the code.")
+        self.seat, self.token = seat, token
+        if old_seat and was_playing and old_seat.who != seat.who:
             with suppress(Refusal):  # The seat then runs out by itself.
                 await self.matches.ask(old_seat.room_id, Leave(old_seat.who))
 
@@ -198,14 +200,26 @@ class Guest:
         arrival, viewer = Arrive(who, join.name, bots or 0, formerly), self._viewer(token)
         return await self.matches.join(self.socket, key, who, arrival, create=setup, tag=viewer)
 
+    async def _return(self, token: str, formerly: str | None) -> Seat[Command] | None:
+        who = fingerprint(token)
+        return await self._find(token_key(who), Return(who, formerly), token)
+
+    async def _watch(self, spectate: Spectate) -> Seat[Command] | None:
+        if spectate.match_id is not None and not MATCH_ID.fullmatch(spectate.match_id):
+            return None
+        key = spectate.match_id or room_key(spectate.room or "")
+        return await self._find(key, Watch(f"spectator {self.matches.random_bytes(8).hex()}"), None)
+
     async def _find(
-        self, key: str, command: Return | Watch, token: str | None, unknown: Refusal
-    ) -> Seat[Command]:
+        self, key: str, command: Return | Watch, token: str | None
+    ) -> Seat[Command] | None:
         try:
             viewer = self._viewer(token)
             return await self.matches.join(self.socket, key, command.who, command, tag=viewer)
         except Refusal as refusal:
-            raise unknown if refusal.code == "no_such_room" else refusal from None
+            if refusal.code == "no_such_room":
+                return None
+            raise
 
     async def _stand_if_unseated(self, seat: Seat[Command]) -> None:
         """To concede in a lobby is to leave it, and the socket is then as it was at first."""
@@ -232,8 +246,16 @@ class Guest:
             return None
 
     def _session_closed(self, reason: str) -> Packet:
-        match_id = self.seat.room_id if self.seat else None
-        return json_packet({"type": "session_closed", "reason": reason, "match_id": match_id})
+        closed: SessionClosed = {
+            "type": "session_closed",
+            "reason": next((known for known in _REASONS if known == reason), "error"),
+            "match_id": self.seat.room_id if self.seat else None,
+        }
+        return json_packet(closed)
+
+
+def _token(randomness: bytes) -> str:
+    return str(UUID(bytes=randomness, version=4))
 
 
 def _match_id(text: str) -> str:

@@ -9,6 +9,7 @@ from gamehall import Packet, json_packet, packet
 from maw.fights import combat_events, combat_result, combat_start
 from maw.rules.combat import Fight
 from maw.rules.match import Bout, Match
+from maw.rules.referee import phase_for
 
 _NAMING_A_SIDE = ("first_attacker", "winner")
 
@@ -18,7 +19,8 @@ class Burst:
 
     def __init__(self, match: Match, bout: Bout, fight: Fight) -> None:
         self.pairing = bout.pairing
-        self._start = {**combat_start(match.id, fight), "turn": match.turn, "ghost": bout.ghost}
+        _, turn = phase_for(match, None)
+        self._start = {**combat_start(match.id, fight), "turn": turn, "ghost": bout.ghost}
         self._events = combat_events(fight)
         self._encoded_events = [orjson.dumps(event) for event in self._events]
         self._result = orjson.dumps(combat_result(match.id, fight))

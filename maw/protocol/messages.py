@@ -11,6 +11,7 @@ from maw.rules.tavern import CardCount
 type PhaseName = Literal[
     "lobby", "hero_select", "recruit", "combat_calc", "log_replay", "game_over"
 ]
+type CloseReason = Literal["replaced", "timeout", "shutdown", "finished", "error"]
 type ErrorCode = Literal[
     "RATE_LIMITED",
     "BAD_REQUEST",
@@ -322,7 +323,7 @@ class GameOver(TypedDict):
 
 class SessionClosed(TypedDict):
     type: Literal["session_closed"]
-    reason: Literal["replaced", "timeout", "shutdown", "finished", "error"]
+    reason: CloseReason
     match_id: str | None
 
 

@@ -16,6 +16,8 @@ from maw.rules.commands import Act, Action, Buy, DiscoverChoice, Play
 ID_LENGTH = 64
 NAME_LENGTH = 32
 ROOM_LENGTH = 64
+TICKET_LENGTH = 32
+"""At least: enough for 128 random bits in hex."""
 MOST_BOTS = 3
 MATCH_ID = re.compile("[0-9a-f]{32}")
 
@@ -25,6 +27,8 @@ class Join:
     name: str | None = None
     room: str | None = None
     bots: int | None = None
+    ticket: str | None = attrs.field(default=None, repr=False)
+    """A secret of the client's making. Sent again, it gets the same seat and token."""
 
 
 @attrs.frozen
@@ -138,10 +142,13 @@ def _checked(body: Entrance | Action) -> Entrance | Action:
             raise _bad("shop_slot is missing. Give it, or a card_id.")
         case Play(instance_id=None, source_hand_slot=None):
             raise _bad("instance_id is missing. Give it, or a source_hand_slot.")
-        case Join(name, room, bots):
+        case Join(name, room, bots, ticket):
             if bots is not None and not 0 <= bots <= MOST_BOTS:
                 raise _bad(f"bots must be from 0 to {MOST_BOTS}.")
-            return Join(_typed("name", name, NAME_LENGTH), _typed("room", room, ROOM_LENGTH), bots)
+            if ticket is not None and len(ticket) < TICKET_LENGTH:
+                raise _bad(f"ticket must be {TICKET_LENGTH} or more random characters.")
+            name, room = _typed("name", name, NAME_LENGTH), _typed("room", room, ROOM_LENGTH)
+            return Join(name, room, bots, ticket)
         case Spectate(match_id, room):
             room = _typed("room", room, ROOM_LENGTH)
             if match_id is None and room is None:

@@ -18,6 +18,7 @@ import orjson
 
 from maw.protocol import requests
 from maw.protocol.messages import ArrayLog, Message
+from maw.rules import payloads
 
 type Schema = dict[str, Any]
 
@@ -27,6 +28,7 @@ _LIMITS = {
     "nonce": {"maxLength": requests.ID_LENGTH},
     "name": {"maxLength": requests.NAME_LENGTH},
     "room": {"maxLength": requests.ROOM_LENGTH},
+    "ticket": {"minLength": requests.TICKET_LENGTH},
     "bots": {"minimum": 0, "maximum": requests.MOST_BOTS},
 }
 
@@ -73,6 +75,8 @@ def _define(kind: Any, definitions: dict[str, Schema]) -> Schema:
         return _describe(kind.__value__, definitions)
     properties = {name: _describe(hint, definitions) for name, hint in get_type_hints(kind).items()}
     required = [name for name in properties if name in kind.__required_keys__]
+    if kind.__module__ == payloads.__name__ and "player_id" in properties:
+        properties["player"] = {"enum": ["player", "opponent"], "description": "Array form only."}
     return {"type": "object", "properties": properties, "required": required}
 
 

@@ -1,5 +1,6 @@
 """What one viewer may know of a match. Each view is built up from what is allowed."""
 
+from functools import cache
 from typing import Any, cast
 
 from maw.protocol.messages import (
@@ -193,18 +194,26 @@ def _player(seat: Seat, figures: Outlook, opponents: dict[str, str]) -> PlayerVi
 
 
 def _card(minion: Minion) -> dict[str, Any]:
-    card = minion.card
+    card = _printed(minion.card_id, minion.golden, minion.flags).copy()
+    card["instance_id"], card["attack"], card["health"] = minion.id, minion.attack, minion.health
+    return card
+
+
+@cache
+def _printed(card_id: str, golden: bool, flags: int) -> dict[str, Any]:
+    """All that such minions have in common. Views share its lists, so nothing may change them."""
+    minion = Minion("", card_id, 0, 0, flags, golden)
     return {
         "instance_id": minion.id,
-        "card_id": card.id,
-        "name": card.name,
+        "card_id": card_id,
+        "name": minion.card.name,
         "base_attack": minion.base_attack,
         "base_health": minion.base_health,
         "attack": minion.attack,
         "health": minion.health,
-        "tier": card.tier,
-        "sim_tier": card.sim_tier,
-        "is_golden": minion.golden,
+        "tier": minion.card.tier,
+        "sim_tier": minion.card.sim_tier,
+        "is_golden": golden,
         "keywords": minion.keywords,
         "auras": [],
     }
@@ -212,7 +221,7 @@ def _card(minion: Minion) -> dict[str, Any]:
 
 def _shop_card(minion: Minion, slot: int, cost: int) -> ShopCard:
     card = _card(minion)
-    card.update(slot=slot, cost=cost, frozen=minion.frozen)
+    card["slot"], card["cost"], card["frozen"] = slot, cost, minion.frozen
     return cast("ShopCard", card)
 
 
@@ -227,12 +236,9 @@ def _board(board: list[Minion | None], *, is_own: bool) -> list[BoardCard]:
     for slot, minion in enumerate(board):
         if minion is not None:
             card = _card(minion)
-            card.update(
-                slot=slot,
-                auras=auras(board, minion),
-                has_divine_shield=minion.has_divine_shield,
-                reborn_used=False,  # Only a fight's own copies are ever reborn.
-                died_last_fight=is_own and minion.died_last_fight,
-            )
+            card["slot"], card["auras"] = slot, auras(board, minion)
+            card["has_divine_shield"] = minion.has_divine_shield
+            card["reborn_used"] = False  # Only a fight's own copies are ever reborn.
+            card["died_last_fight"] = is_own and minion.died_last_fight
             cards.append(card)
     return cast("list[BoardCard]", cards)

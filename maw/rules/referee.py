@@ -39,9 +39,9 @@ def apply(match: Match, command: Command | CoreCommand, pace: Pace, now: float) 
             return _act(match, command, pace, now)
         case Timeout():
             return _time_out(match, pace, now)
-        case Arrive():
+        case Arrive(who) if match.seat_of(who) is None:
             return lobby.arrive(match, command, pace, now)
-        case Return(who, formerly):
+        case Return(who, formerly=formerly) | Arrive(who, formerly=formerly):
             return _return(match, _seat_of(match, who), formerly, pace, now)
         case Watch():
             _linger(match, now)
