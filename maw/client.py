@@ -187,12 +187,16 @@ class Client:
             elif refused.code not in _RACES:
                 raise
 
-    @asynccontextmanager
-    async def offline(self) -> AsyncIterator[None]:
-        """Drop the connection for the length of the block, and come back after it."""
+    async def go_offline(self) -> None:
+        """Drop the connection without a goodbye, as a failing network would, and stay away."""
         self._stay_away = True
         self._link.cancel()
         await self.until(lambda: self._socket is None)
+
+    @asynccontextmanager
+    async def offline(self) -> AsyncIterator[None]:
+        """Be offline for the length of the block, and come back after it."""
+        await self.go_offline()
         yield
         self._stay_away = False
         self._notify()

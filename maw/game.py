@@ -126,8 +126,13 @@ class Maw(Game[Match, Command, Event, Told]):
 
     def think(self, who: str, view: Any) -> BotMove[Command]:
         request = read_request(bot.choose(*view))
-        # Nobody sees a bot shop, so it pauses only to spread its work over the turn.
-        delay = 0.0 if self.pace.bots_first else min(0.1, self.pace.recruit_seconds / 200)
+        # Nobody sees a bot shop. It pauses only to spread its work, so never while people wait.
+        people_are_busy = view[0]["phase"] == "recruit" and any(
+            not (player["is_bot"] or player["is_dead"] or player["flags"]["ready"])
+            for player in view[0]["players"]
+        )
+        unhurried = people_are_busy and not self.pace.bots_first
+        delay = min(0.1, self.pace.recruit_seconds / 200) if unhurried else 0.0
         return BotMove(request.act(who), delay)
 
     def routes(self, rooms: server.Matches) -> Iterable[Route]:

@@ -2,12 +2,11 @@
 
 import pytest
 
+from maw.rules.cards import MINIONS
 from tests.maw.table import ID_OF, Table
 
-FULL_BOARD = [
-    "Alleycat", "Rat Pack", "Mama Bear", "Imp Mama", "Micro Machine", "Bronze Warden", "Nest Swarmer"
-]  # fmt: skip
-FULL_HAND = [*FULL_BOARD, "Wrath Weaver", "Forest Rover", "Eternal Knight"]
+FULL_HAND = [card.name for card in MINIONS[:10]]
+FULL_BOARD = FULL_HAND[:7]
 
 
 @pytest.fixture
