@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import partial
 
 from bench.crowd import Cost, Crowd, each, fetch_for, gathered
@@ -14,8 +15,6 @@ from maw.load import READY
 
 TURN = 6
 ACTION_SECONDS = 2
-EARLY_SECONDS = 3
-"""A fight that is short may have played itself out, and its match begun the turn this early."""
 
 
 async def _matches(crowd: Crowd, count: int, turn: int) -> list[Match]:
@@ -26,25 +25,24 @@ async def _matches(crowd: Crowd, count: int, turn: int) -> list[Match]:
 
 
 async def live(effort: Effort) -> AsyncIterator[Figure]:
-    """1,000 Maw matches through their sixth turn, which ends for four in five at one instant."""
+    """1,000 Maw matches recruiting; then a turn that ends for four in five at one instant."""
     count, shipped = effort.of(1000), MawSettings()
-    recruit_seconds = shipped.recruit_seconds if effort is FULL else 20
+    recruit_seconds = shipped.recruit_seconds if effort is FULL else 25
     server = Server(OURS, settings={"maw_recruit_seconds": recruit_seconds})
     async with server, gathered(server, "maw") as crowd:
         matches = await _matches(crowd, count, TURN - 1)
-        due, staying = matches[count // 5 :], matches[: count // 5]
-        bell = await _begin_together(due) + recruit_seconds
-        await asyncio.sleep(recruit_seconds / 5)
-        await each(Match.play_turn, staying)
+        async with _pottering(matches):
+            steady = await crowd.cost(asyncio.sleep(4 * effort.seconds))
 
-        stop_due, stop_staying = asyncio.Event(), asyncio.Event()
-        pottering = asyncio.gather(_potter(due, stop_due), _potter(staying, stop_staying))
-        steady = await crowd.cost(asyncio.sleep(bell - EARLY_SECONDS - time.perf_counter()))
-        stop_due.set()
-        await asyncio.sleep(bell + shipped.grace_seconds - time.perf_counter())
-        rush = await crowd.cost(asyncio.gather(*(match.reach_turn(TURN + 1) for match in due)))
-        stop_staying.set()
-        await pottering
+        due, staying = matches[count // 5 :], matches[: count // 5]
+        bell = await _begin_together(due) + recruit_seconds + shipped.grace_seconds
+        await each(Match.play_turn, staying)
+        await each(Match.await_the_last, due)
+        await asyncio.sleep(bell - 10 - time.perf_counter())
+        await each(Match.play_turn, staying)
+        async with _pottering(staying):
+            await asyncio.sleep(bell - time.perf_counter())
+            rush = await crowd.cost(asyncio.gather(*(match.reach_turn(TURN + 1) for match in due)))
         resident = server.resident_kib()
 
     work = f"Maw, {count:,} live matches"
@@ -71,9 +69,15 @@ async def _begin_together(matches: list[Match]) -> float:
     return time.perf_counter()
 
 
-def _potter(matches: list[Match], stop: asyncio.Event) -> asyncio.Future[list[None]]:
-    players = (player for match in matches for player in match.living)
-    return asyncio.gather(*(player.potter(ACTION_SECONDS, stop) for player in players))
+@asynccontextmanager
+async def _pottering(matches: list[Match]) -> AsyncIterator[None]:
+    stop = asyncio.Event()
+    async with asyncio.TaskGroup() as tasks:
+        for match in matches:
+            for player in match.living:
+                tasks.create_task(player.potter(ACTION_SECONDS, stop))
+        yield
+        stop.set()
 
 
 async def sizes(effort: Effort) -> AsyncIterator[Figure]:
