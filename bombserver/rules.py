@@ -17,10 +17,8 @@ BEST_PASS, SLOWEST_PASS_MS = 4100, 4000
 TOP_SCORE = 2**32 - 1
 AFK_SECONDS = 30.0
 MOST_STRAYS, STRAY_SECONDS = 20, 10.0
-BOARD_GAP_SECONDS = 0.125
-"""Between boards. With the one in a greeting, that is ten in a second at most."""
-BOARD_WAIT_SECONDS = 0.25
-"""How long a changed board waits to share a pass's packet, before it goes alone."""
+BOARD_GAP_SECONDS, BOARD_WAIT_SECONDS = 0.2, 0.35
+"""After the gap, a changed board goes with the next pass. After the wait, it goes alone."""
 BOT = "bot"
 
 type Alone = Literal["bot", "wait"]

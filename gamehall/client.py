@@ -100,7 +100,7 @@ class Endpoint:
         fields = [
             (name.encode(), value.encode("latin-1")) for name, value in (headers or {}).items()
         ]
-        stream = await self.connect()
+        stream, leaving = await self.connect(), False
         try:
             async with trio.open_nursery() as nursery:
                 with trio.move_on_after(HANDSHAKE_SECONDS) as handshake:
@@ -116,12 +116,15 @@ class Endpoint:
                 if handshake.cancelled_caught:
                     raise TimeoutError("the server did not answer the WebSocket handshake")
                 yield socket
+                leaving = True
                 with trio.move_on_after(CLOSE_SECONDS):
                     await socket.aclose()
                 nursery.cancel_scope.cancel()
         except ExceptionGroup as group:
-            # The nursery is our own affair: callers should catch just what they or we raised.
-            raise group.exceptions[0] if len(group.exceptions) == 1 else group from None
+            # trio-websocket raises if a ping crosses our close, which by then harms nothing.
+            if not leaving:
+                # The nursery is our own affair: callers should catch just what they or we raised.
+                raise group.exceptions[0] if len(group.exceptions) == 1 else group from None
         finally:
             await trio.aclose_forcefully(stream)
 

@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from math import isfinite
 from pathlib import Path
-from typing import Any, get_origin
+from typing import Any, get_args, get_origin
 
 import attrs
 import click
@@ -87,7 +87,8 @@ def _convert(value: Any, option: OptionInfo) -> Any:
         converted: Any = _converter.structure(text, option.cls)
     except Exception:
         kinds: dict[object, str] = {int: "a whole number", float: "a number", bool: "true or false"}
-        raise ValueError(f"expected {kinds.get(option.cls, option.cls)}") from None
+        kind = next(iter(get_args(option.cls)), option.cls)  # The int of `int | None`.
+        raise ValueError(f"expected {kinds.get(kind, option.cls)}") from None
     if isinstance(converted, float) and not isfinite(converted):
         raise ValueError("expected a finite number")
     return converted

@@ -1,9 +1,11 @@
 """`gamehall serve`: the hall as a process, with its ports, files and signals."""
 
 import gc
+import io
 import resource
 import signal
 import socket
+import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 
@@ -13,16 +15,22 @@ import platformdirs
 import trio
 
 from gamehall.hall import AnyGame, Hall, open_hall
+from gamehall.log import log
 from gamehall.net.front import SPARE_FILES, listen
 from gamehall.refusal import StartupError
 from gamehall.settings import EVERY_NETWORK, Settings, http_url
 from gamehall.sites import HOME
 from gamehall.store.backend import Backend
 from gamehall.store.sqlite import Sqlite
+from gamehall.timing import until
 
 
 def serve(settings: Settings, games: Sequence[AnyGame], *, party: bool) -> None:
     """Until SIGINT or SIGTERM. Raises `StartupError`."""
+    # With no buffer, a line that could not be written cannot fail again and spoil the exit.
+    sys.stderr = io.TextIOWrapper(
+        io.FileIO(2, "w", closefd=False), errors="backslashreplace", write_through=True
+    )
     if party and settings.host == Settings().host:
         settings = attrs.evolve(settings, host=EVERY_NETWORK[0])
     with ExitStack() as held:
@@ -53,6 +61,7 @@ async def _run(
             serving.start_soon(hall.metrics.watch_loop_lag)
             gc.freeze()  # Modules and tables last for good; collections need not visit them.
             _announce(hall, listeners, party)
+            serving.start_soon(_open_the_log)
             await anext(signals)
             serving.cancel_scope.cancel()
         # Closing the receiver would deliver an impatient second Ctrl-C as a traceback.
@@ -61,6 +70,12 @@ async def _run(
         with trio.move_on_after(0.01):
             async for _ in signals:
                 pass
+
+
+async def _open_the_log() -> None:
+    """After the first answers, but before the first fault, which may be a want of files."""
+    await until(trio.current_time() + 1)
+    log()
 
 
 def open_backend(settings: Settings) -> Backend:
@@ -84,7 +99,7 @@ def _within_the_file_limit(settings: Settings) -> Settings:
                 resource.RLIMIT_NOFILE, (min(wanted, hard) if hard > 0 else wanted, hard)
             )
         soft = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
-        most = max(soft - SPARE_FILES, soft // 2) // each
+        most = min(max(soft - SPARE_FILES, soft // 2) // each, settings.limits.connections)
         return attrs.evolve(settings, limits=attrs.evolve(settings.limits, connections=most))
     return settings
 

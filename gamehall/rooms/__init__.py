@@ -1,1 +1,1 @@
-"""Rooms in play. Start with `room.py`: it holds the game task."""
+"""Rooms in play. Start with `game_task.py`."""

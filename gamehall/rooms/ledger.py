@@ -48,6 +48,9 @@ class Ledger:
     def has_row(self) -> bool:
         return self.store.shared or self.game.state_type is not None
 
+    def owes_commit(self, changed: bool, now: float) -> bool:
+        return self.saved is not None and (changed or self.in_doubt(now))
+
     def restore(self) -> Any:
         assert self.saved is not None
         return self.game.load(self.saved)
@@ -59,6 +62,7 @@ class Ledger:
         game = self.game
         data = game.dump(state) if game.state_type else None
         keys = frozenset((self.room_id, *game.keys(state)))
+        force = force or self.in_doubt(trio.current_time())
         if data == self.saved and keys == self.keys and not (events or force):
             return
         term = self.store.term

@@ -29,6 +29,11 @@ class Letter:
     doomed: Refusal | None = attrs.field(default=None, init=False)
     """Set before a turn is played again, so that this time the letter is only refused."""
 
+    def answer(self, outcome: Any) -> None:
+        if self.reply:
+            self.reply.send_nowait(outcome)
+            self.reply = None
+
 
 @attrs.define(eq=False)
 class Act(Letter):

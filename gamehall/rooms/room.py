@@ -1,24 +1,21 @@
-"""A room: its nursery, and the one game task that every game runs on."""
+"""A room's life: its nursery, its inbox, and each way that it can end."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from math import inf
 from typing import TYPE_CHECKING, Any
 
 import trio
 from websockets.frames import CloseCode
 
-from gamehall.channels import drain, post
+from gamehall.channels import drain
 from gamehall.log import log
-from gamehall.refusal import Refusal, internal, outcome_unknown, room_broken, store_unavailable
-from gamehall.rooms.bots import Bot
+from gamehall.refusal import Refusal, outcome_unknown, room_broken
+from gamehall.rooms.bots import Bots
+from gamehall.rooms.game_task import GameTask
 from gamehall.rooms.ledger import Ledger, Lost
-from gamehall.rooms.letters import Act, Join, Letter, Moved, Read
+from gamehall.rooms.letters import Act, Letter, Moved
 from gamehall.rooms.member import Dismissal
-from gamehall.rooms.stage import Stage
-from gamehall.rooms.turn import Turns
 from gamehall.store.backend import StoreError
-from gamehall.timing import backoff
 
 if TYPE_CHECKING:
     from gamehall.rooms.directory import Rooms
@@ -31,128 +28,18 @@ _FAULT = Dismissal(CloseCode.INTERNAL_ERROR, "error")
 
 class Room:
     def __init__(self, rooms: Rooms[Any, Any, Any], ledger: Ledger, state: Any) -> None:
-        hall = rooms.services
-        self.id = ledger.room_id
-        self.keys = ledger.keys
+        self.id, self.keys = ledger.room_id, ledger.keys
         self.scope = trio.CancelScope()
         self.gone = trio.Event()
-        self.closing = False
-        self._rooms, self._game, self._ledger = rooms, rooms.game, ledger
-        self._tally = hall.metrics.games[rooms.game.name]
-        self._stage = Stage(rooms.game, self.id, hall.wall_time, self._tally)
-        self._stage.reset(state, ledger.clock)
-        self._turns = Turns(rooms.game, self._stage, ledger, hall.heavy)
-        self._post, self._inbox = trio.open_memory_channel[Letter](INBOX_LETTERS)
+        self._rooms, self._ledger = rooms, ledger
         self._nursery: trio.Nursery | None = None
-        self._bots: dict[str, Bot] = {}
-        self._in_hand: list[Letter] = []
-        self._active = trio.current_time()
-        self._failures = 0
-        self._retry_at = inf
-        self._must_commit = False
+        self._post, self._inbox = trio.open_memory_channel[Letter](INBOX_LETTERS)
+        self._bots = Bots(ledger.game, rooms.services.heavy, self.start, self.post)
+        self._task = GameTask(state, ledger, rooms.services, self._inbox, self._bots, self._refile)
 
-    # The game task
-
-    async def _game_task(self) -> None:
-        self._prompt_bots()
-        while not self.closing:
-            # The scope stands from turn to turn: a new one for each letter would cost a tenth of
-            # a move. So it may fire early, and then the turn below finds nothing to do.
-            with trio.move_on_at(self._next_alarm()) as alarm:
-                while not self.closing:
-                    await self._take_turn([await self._inbox.receive()])
-                    if (due := self._next_alarm()) < alarm.deadline:
-                        alarm.deadline = due
-            if alarm.cancelled_caught:
-                await self._take_turn([])
-
-    async def _take_turn(self, letters: list[Letter]) -> None:
-        """Apply, commit, publish. No deadline cuts it short: its waits are shielded."""
-        self._in_hand = letters = letters + drain(self._inbox)
-        now, stage = trio.current_time(), self._stage
-        if self._failures and (now >= self._retry_at or any(map(_may_change, letters))):
-            self._must_commit = True
-            self._turns.wind(now)
-        await self._turns.play(letters, now)
-        if self._must_commit or (self._ledger.saved is not None and self._owes_commit(now)):
-            await self._commit(letters, now)
-        stage.publish()
-        self._answer(letters)
-        self._prompt_bots()
-        if self._idle_until() <= now:
-            self.closing = True
-
-    def _owes_commit(self, now: float) -> bool:
-        self._must_commit = self._ledger.in_doubt(now)
-        return self._stage.changed or self._must_commit
-
-    async def _commit(self, letters: list[Letter], now: float) -> None:
-        stage, ledger, forced, self._must_commit = (
-            self._stage,
-            self._ledger,
-            self._must_commit,
-            False,
-        )
-        try:
-            await ledger.commit(stage.state, stage.now, stage.history, force=forced)
-        except StoreError:
-            if ledger.saved is not None:
-                self._turns.take_back(letters, now)
-                self._failures += 1
-                self._retry_at = trio.current_time() + backoff(self._failures)
-            return
-        self._failures, self._retry_at = 0, inf
-        if ledger.keys != self.keys:
-            self._rooms.file(self, ledger.keys)
-
-    def _answer(self, letters: list[Letter]) -> None:
-        now, tally = trio.current_time(), self._tally
-        for letter in letters:
-            if type(letter) is Read:
-                letter.outcome = self._look(letter)
-            if refused := isinstance(letter.outcome, Refusal):
-                tally.refusals[letter.outcome.code.lower()] += 1
-            if type(letter) is Act:
-                tally.actions += not refused
-                tally.latency.add(now - letter.stamp)
-                if letter.bot:
-                    letter.bot.hear(refused=refused)
-                    if refused:
-                        continue  # A bot that is stuck does not keep the room in memory.
-            if letter.reply:
-                letter.reply.send_nowait(letter.outcome)
-                letter.reply = None
-            self._active = now
-
-    def _look(self, letter: Read) -> Any:
-        if letter.doomed and self._ledger.in_doubt(trio.current_time()):
-            return store_unavailable()
-        try:
-            return letter.look(self._stage)
-        except Refusal as refusal:
-            return refusal
-        except Exception:
-            log().exception("a view failed", game=self._game.name, room=self.id)
-            return internal()
-
-    def _prompt_bots(self) -> None:
-        if self._turns.paused or self._failures:
-            return
-        for who in self._game.waiting_bots(self._stage.state):
-            if who not in self._bots:
-                self._bots[who] = bot = Bot(who)
-                self.start(bot.player_task, self._game, self._rooms.services.heavy, self.post)
-            if not self._bots[who].busy:
-                self._bots[who].prompt(self._game.bot_view(self._stage, who))
-
-    def _next_alarm(self) -> float:
-        return min(self._turns.due, self._retry_at, self._idle_until())
-
-    def _idle_until(self) -> float:
-        in_use = self._stage.viewers or self._turns.due < inf or self._failures
-        return inf if in_use else self._active + self._game.idle_seconds
-
-    # Its life
+    @property
+    def closing(self) -> bool:
+        return self._task.closing
 
     async def run(self) -> None:
         """Whatever goes wrong ends this room alone."""
@@ -160,90 +47,88 @@ class Room:
             with self.scope:
                 async with trio.open_nursery() as nursery:
                     self._nursery = nursery
-                    await self._play_to_the_end()
+                    try:
+                        await self._play()
+                    finally:
+                        self._end(_RESTART)
                     nursery.cancel_scope.relative_deadline = FAREWELL_SECONDS
         except Exception:
-            log().exception("a player task failed", game=self._game.name, room=self.id)
-        finally:
-            self._end(_RESTART, Moved())
-
-    async def _play_to_the_end(self) -> None:
-        stage, ledger = self._stage, self._ledger
-        try:
-            await self._game_task()
-            self._close_inbox()
-            with suppress(StoreError):
-                clock = min(self._turns.clock.read(trio.current_time()), self._next_deadline())
-                await ledger.commit(
-                    stage.state, max(clock, stage.now), [], force=True, release=True
-                )
-        except Lost as lost:
-            self._end(_RESTART, Moved(), acts=outcome_unknown() if lost.unsettled else None)
-        except Exception as error:
-            log().exception("a room failed", game=self._game.name, room=self.id)
-            self._close_inbox()
-            with suppress(Exception):
-                state = stage.state if ledger.saved is None else ledger.restore()
-                fault = type(error).__name__
-                await ledger.commit(state, ledger.clock, [], force=True, release=True, fault=fault)
-            self._end(_FAULT, room_broken())
-        self._end(_RESTART, Moved())
-
-    def _next_deadline(self) -> float:
-        return self._game.deadline(self._stage.state)
-
-    def _close_inbox(self) -> None:
-        self.closing = True
-        with suppress(trio.ClosedResourceError), self._inbox:
-            for letter in drain(self._inbox):
-                if letter.reply:
-                    letter.reply.send_nowait(Moved())
-
-    def _end(self, dismissal: Dismissal, outcome: Exception, acts: Refusal | None = None) -> None:
-        if self.gone.is_set():
-            return
-        self._close_inbox()
-        for letter in self._in_hand:
-            if letter.reply:
-                letter.reply.send_nowait(acts if acts and type(letter) is Act else outcome)
-        self._stage.dismiss_all(dismissal)
-        for bot in self._bots.values():
-            bot.scope.cancel()
-        self._nursery = None
-        self._rooms.forget(self)
-        self.gone.set()
-
-    # For other tasks
+            log().exception("a player task failed", game=self._ledger.game.name, room=self.id)
 
     async def post(self, letter: Letter) -> None:
-        """A letter to a room that has closed goes nowhere."""
+        """There is a checkpoint only if the inbox is full."""
         try:
-            await post(self._post, letter)
+            try:
+                self._post.send_nowait(letter)
+            except trio.WouldBlock:
+                await self._post.send(letter)
         except trio.BrokenResourceError:
-            if letter.reply:
-                letter.reply.send_nowait(Moved())
+            letter.answer(Moved())
 
     async def ask(self, letter: Letter) -> Any:
         """Raises a refusal, or `Moved`."""
-        letter.reply, replies = trio.open_memory_channel[Any](1)
+        letter.reply, replies = _open_reply_channel(1)
         await self.post(letter)
         if isinstance(outcome := await replies.receive(), Exception):
             raise outcome
         return outcome
 
-    def start(self, player_task: Callable[..., Awaitable[None]], *arguments: Any) -> bool:
+    def start(self, player_task: Callable[[], Awaitable[None]]) -> bool:
         """Run a task in the room's nursery, unless the room has ended."""
         if self._nursery:
-            self._nursery.start_soon(player_task, *arguments, name="player")
+            self._nursery.start_soon(player_task, name="player")
         return self._nursery is not None
 
     def nudge(self, *, commit: bool = False, close: bool = False) -> None:
         """Have the room check that it still owns its row, or store itself and leave memory."""
-        self._must_commit |= commit
-        self.closing |= close
+        self._task.must_commit |= commit
+        self._task.closing |= close
         with suppress(trio.WouldBlock, trio.BrokenResourceError):
             self._post.send_nowait(Letter())
 
+    async def _play(self) -> None:
+        task, ledger = self._task, self._ledger
+        try:
+            await task.run()
+            self._close_inbox()
+            with suppress(StoreError):  # It would only have saved the time on the clock.
+                clock = task.turns.room_time(trio.current_time())
+                await ledger.commit(task.stage.state, clock, [], force=True, release=True)
+        except Lost as lost:
+            self._end(_RESTART, acts=outcome_unknown() if lost.unsettled else None)
+        except Exception as error:
+            log().exception("a room failed", game=ledger.game.name, room=self.id)
+            self._close_inbox()
+            with suppress(Exception):
+                state = task.stage.state if ledger.saved is None else ledger.restore()
+                fault = type(error).__name__
+                await ledger.commit(state, ledger.clock, [], force=True, release=True, fault=fault)
+            for letter in task.in_hand:
+                letter.answer(room_broken())
+            self._end(_FAULT)
 
-def _may_change(letter: Letter) -> bool:
-    return isinstance(letter, Act | Join)
+    def _refile(self) -> None:
+        if self._ledger.keys != self.keys:
+            self._rooms.file(self, self._ledger.keys)
+
+    def _close_inbox(self) -> None:
+        self._task.closing = True
+        with suppress(trio.ClosedResourceError), self._inbox:
+            for letter in drain(self._inbox):
+                letter.answer(Moved())
+
+    def _end(self, dismissal: Dismissal, acts: Refusal | None = None) -> None:
+        """Whoever still awaits an answer asks again, but for `acts` that may have been stored."""
+        if self.gone.is_set():
+            return
+        self._close_inbox()
+        for letter in self._task.in_hand:
+            letter.answer(acts if acts and type(letter) is Act else Moved())
+        self._task.stage.dismiss_all(dismissal)
+        self._bots.stop()
+        self._nursery = None
+        self._rooms.forget(self)
+        self.gone.set()
+
+
+_open_reply_channel = trio.open_memory_channel[Any]

@@ -7,6 +7,7 @@ import attrs
 import trio
 
 from gamehall.metrics import Metrics
+from gamehall.net.gate import subscriber
 from gamehall.refusal import rate_limited, restarting, server_full
 from gamehall.settings import Limits
 from gamehall.store.store import Store
@@ -38,6 +39,7 @@ class Services:
 
     def check_maker(self, address: str) -> None:
         now, most = trio.current_time(), self.limits.rooms_per_minute
+        address = subscriber(address)
         allowance = self._makers.pop(address, None) or Allowance(most / 60, most, now)
         self._makers[address] = allowance
         if len(self._makers) > _REMEMBERED_ADDRESSES:

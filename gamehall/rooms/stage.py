@@ -80,13 +80,12 @@ class Stage(Scene[Any, Any]):
 
     def dismiss_all(self, dismissal: Dismissal) -> None:
         """At the room's end. Nothing that was being held gets out."""
-        for member, _, _ in self._moves:
-            if member not in self._members.get(member.who, ()):
-                member.release(dismissal)
-        self._clear()
-        for member in [member for members in self._members.values() for member in members]:
+        seated = [member for members in self._members.values() for member in members]
+        for member in seated:
             self._remove(member)
+        for member in dict.fromkeys([*seated, *(member for member, _, _ in self._moves)]):
             member.release(dismissal)
+        self._clear()
 
     def _perform(self, command: Any, sender: Member | None, *, joining: bool = False) -> Any:
         try:

@@ -58,13 +58,19 @@ class Turns:
 
     def take_back(self, letters: list[Letter], now: float) -> None:
         """The commit failed: go back to what is stored, stop the clock, and refuse the letters."""
-        stage, state = self._stage, self._ledger.restore()
-        stage.reset(state, max(self._began, min(self.clock.read(now), self._game.deadline(state))))
+        stage = self._stage
+        stage.reset(self._ledger.restore(), self._began)
+        stage.now = self.room_time(now)
         self.clock.stop(stage.now)
         self.due = inf
         for letter in letters:
             letter.doomed = letter.doomed or store_unavailable()
             stage.handle(letter)
+
+    def room_time(self, moment: float) -> float:
+        """Never past a deadline that has not been dealt with."""
+        stage = self._stage
+        return max(stage.now, min(self.clock.read(moment), self._game.deadline(stage.state)))
 
     def wind(self, moment: float) -> None:
         """Set the clock and the next timeout by what the state now says."""
