@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 from pathlib import Path
 from typing import Self
@@ -54,9 +54,7 @@ def ending_with_us(command: Sequence[str]) -> list[str]:
 class Server:
     """One server process. Ours runs as shipped, but for the rate and per-address limits."""
 
-    def __init__(
-        self, name: str, command: Sequence[str] = (), settings: Mapping[str, object] = {}
-    ) -> None:
+    def __init__(self, name: str, command: Sequence[str] = ()) -> None:
         self.name = name
         # Not in /tmp, which may be in memory, where a sync costs nothing.
         self._folder = tempfile.TemporaryDirectory(prefix="data-", dir=INSTALLED)
@@ -71,7 +69,6 @@ class Server:
                 "port": home,
                 **{f"{game}_port": port for game, port in self.ports.items()},
                 **{f"limits_{limit}": 1_000_000 for limit in RAISED_LIMITS},
-                **settings,
             }
             self._variables = {f"GAMEHALL_{key.upper()}": str(settings[key]) for key in settings}
         else:

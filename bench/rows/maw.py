@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 from bench.crowd import Cost, Crowd, each, fetch_for, gathered
-from bench.figures import CPU, FULL, Effort, Figure, cpu, p50, p99
+from bench.figures import CPU, Effort, Figure, cpu, p50, p99
 from bench.players.maw import Match, Player
 from bench.servers import OURS, Server
 from maw.game import MawSettings
@@ -27,18 +27,16 @@ async def _matches(crowd: Crowd, count: int, turn: int) -> list[Match]:
 async def live(effort: Effort) -> AsyncIterator[Figure]:
     """1,000 Maw matches recruiting; then a turn that ends for four in five at one instant."""
     count, shipped = effort.of(1000), MawSettings()
-    recruit_seconds = shipped.recruit_seconds if effort is FULL else 25
-    server = Server(OURS, settings={"maw_recruit_seconds": recruit_seconds})
-    async with server, gathered(server, "maw") as crowd:
+    async with Server(OURS) as server, gathered(server, "maw") as crowd:
         matches = await _matches(crowd, count, TURN - 1)
         async with _pottering(matches):
             steady = await crowd.cost(asyncio.sleep(4 * effort.seconds))
 
         due, staying = matches[count // 5 :], matches[: count // 5]
-        bell = await _begin_together(due) + recruit_seconds + shipped.grace_seconds
+        bell = await _begin_together(due) + shipped.recruit_seconds + shipped.grace_seconds
         await each(Match.play_turn, staying)
         await each(Match.await_the_last, due)
-        await asyncio.sleep(bell - 10 - time.perf_counter())
+        await asyncio.sleep(bell - 15 - time.perf_counter())
         await each(Match.play_turn, staying)
         async with _pottering(staying):
             await asyncio.sleep(bell - time.perf_counter())
