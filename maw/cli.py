@@ -122,5 +122,7 @@ def _print_table(results: list[tuple[Matchup, Odds]], count: int) -> None:
             ),
         )
     console = Console(highlight=False)
-    console.print(table)
-    console.print(f"For side a, over {count:,} fights. Damage is the mean of a win and of a loss.")
+    with console.capture() as drawn:  # click can print any name, even in an ASCII locale.
+        console.print(table)
+    click.echo(drawn.get(), nl=False)
+    click.echo(f"For side a, over {count:,} fights. Damage is the mean of a win and of a loss.")

@@ -40,13 +40,13 @@ class Catalogue(TypedDict):
 
 def catalogue() -> Catalogue:
     return {
-        "minions": [_card_entry(card) for card in MINIONS],
-        "tokens": [_card_entry(card) for card in TOKENS],
+        "minions": [card_entry(card) for card in MINIONS],
+        "tokens": [card_entry(card) for card in TOKENS],
         "heroes": [_hero_entry(hero) for hero in HEROES.values()],
     }
 
 
-def _card_entry(card: Card) -> CardEntry:
+def card_entry(card: Card) -> CardEntry:
     choice = choice_of(card)
     return {
         "card_id": card.id,

@@ -3,26 +3,16 @@
 from typing import Literal, TypedDict
 
 from maw.rules.cards import CARDS
+from maw.rules.catalogue import CardEntry, card_entry
 from maw.rules.recruit import options_of
 from maw.rules.tavern import Tavern
-
-
-class DiscoverOption(TypedDict):
-    card_id: str
-    name: str
-    attack: int
-    health: int
-    tier: int
-    sim_tier: int
-    keywords: list[str]
-    text: str
 
 
 class DiscoverFields(TypedDict):
     type: Literal["discover_offer"]
     request_id: str
     source: str
-    options: list[DiscoverOption]
+    options: list[CardEntry]
 
 
 class ChooseOneOption(TypedDict):
@@ -70,16 +60,10 @@ def offer_fields(tavern: Tavern) -> DiscoverFields | ChooseOneFields | None:
     }
 
 
-def _discover_option(tavern: Tavern, card_id: str) -> DiscoverOption:
+def _discover_option(tavern: Tavern, card_id: str) -> CardEntry:
     card = CARDS[card_id]
     attack, health = tavern.lasting.bonus_for(card)
-    return {
-        "card_id": card.id,
-        "name": card.name,
-        "attack": card.attack + attack,
-        "health": card.health + health,
-        "tier": card.tier,
-        "sim_tier": card.sim_tier,
-        "keywords": card.keywords(card.flags),
-        "text": card.text(),
-    }
+    entry = card_entry(card)
+    entry["attack"] += attack
+    entry["health"] += health
+    return entry
