@@ -31,7 +31,7 @@ def choose(state: Any, offer: Any) -> dict[str, Any]:
 
 
 async def main(url: str = "http://127.0.0.1:8888", room: str | None = None) -> None:
-    async with Endpoint(url) as endpoint, connect(endpoint) as client:
+    async with Endpoint(url) as endpoint, connect(endpoint, patience=5) as client:
         await client.join(name="My bot", room=room, bots=None if room else 3)
         ending = await client.play(choose)
         print(f"Finished in place {ending['place']} of 4.")

@@ -1,8 +1,6 @@
 """A Python client for Maw. It keeps the state up to date, and reconnects by itself.
 
-async with Endpoint("http://127.0.0.1:8888") as endpoint, connect(endpoint) as client:
-    await client.join(name="Ada", bots=3)
-    ending = await client.play(choose)
+`examples/maw_bot.py` shows it at work.
 """
 
 import itertools
@@ -206,21 +204,24 @@ class Client:
 
     async def _exchange(self, request: Json, answer_type: str) -> Message:
         async with self._one_at_a_time:
-            request = {"request_id": next(self._ids), **request}
-            for failures in itertools.count():
-                socket = await self._connected()
-                self._awaited, self._answer = (request["request_id"], answer_type), None
-                await self._send(socket, request)
-                await self.until(lambda sent_on=socket: self._answer or self._socket is not sent_on)  # type: ignore[misc]
-                answer, self._awaited = cast("Message | None", self._answer), None
-                if answer is None:
+            request, failures = {"request_id": next(self._ids), **request}, 0
+            while True:
+                if (answer := await self._attempt(request, answer_type)) is None:
                     continue
                 if answer["type"] != "error":
                     return answer
                 if not answer["retryable"] or answer["code"] == "STATE_MISMATCH":
                     raise Refused(answer)
-                await _back_off(failures)
-        raise AssertionError
+                await _back_off(failures := failures + 1)
+
+    async def _attempt(self, request: Json, answer_type: str) -> Message | None:
+        """None if the connection was lost first."""
+        socket = await self._connected()
+        self._awaited, self._answer = (request["request_id"], answer_type), None
+        await self._send(socket, request)
+        await self.until(lambda: self._answer or self._socket is not socket)
+        self._awaited = None
+        return self._answer
 
     async def _connected(self) -> WebSocketConnection:
         await self.until(lambda: self._socket is not None)

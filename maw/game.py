@@ -16,7 +16,7 @@ from gamehall import (
     Route,
     setting,
 )
-from maw import bot, server, stored
+from maw import server, stored
 from maw.protocol import telling, views
 from maw.protocol.requests import read_request
 from maw.protocol.told import Told
@@ -88,7 +88,8 @@ class Maw(Game[Match, Command, Event, Told]):
         return rounds.is_unattended(state)
 
     def timeout_is_heavy(self, state: Match) -> bool:
-        return state.phase is Phase.COMBAT_CALC
+        # Not only fights: any change of phase tells everyone everything. A tick is light.
+        return state.next_tick_ms is None and state.phase not in (Phase.LOBBY, Phase.GAME_OVER)
 
     def keys(self, state: Match) -> Iterable[str]:
         keys = [server.token_key(seat.who) for seat in state.people]
@@ -125,7 +126,9 @@ class Maw(Game[Match, Command, Event, Told]):
         return views.full_state(scene.state, seat, scene.now), views.open_offer(seat), was_refused
 
     def think(self, who: str, view: Any) -> BotMove[Command]:
-        request = read_request(bot.choose(*view))
+        from maw.bot import choose  # Not at start-up: many servers never seat a bot.
+
+        request = read_request(choose(*view))
         # Nobody sees a bot shop. It pauses only to spread its work, so never while people wait.
         people_are_busy = view[0]["phase"] == "recruit" and any(
             not (player["is_bot"] or player["is_dead"] or player["flags"]["ready"])

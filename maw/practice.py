@@ -7,9 +7,27 @@ import click
 
 @click.command()
 @click.option("--seed", default=1, show_default=True, help="Another seed gives another match.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8888, show_default=True)
-@click.option("--seconds", default=15.0, show_default=True, help="Time to shop, each turn.")
-@click.option("--log", type=click.Choice(["events", "array"]), default="events", show_default=True)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8888,
+    show_default=True,
+    help="0 picks a free one.",
+)
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0, 3600, min_open=True),
+    default=15.0,
+    show_default=True,
+    help="The longest that any phase lasts.",
+)
+@click.option(
+    "--log",
+    type=click.Choice(["events", "array"]),
+    default="events",
+    show_default=True,
+    help="How fights are sent.",
+)
 def practice(seed: int, port: int, seconds: float, log: str) -> None:
     """Serve repeatable matches against three bots, with short timers.
 
@@ -25,8 +43,8 @@ def practice(seed: int, port: int, seconds: float, log: str) -> None:
             "maw-port": port,
             "maw-seed": seed,
             "maw-log": log,
-            "maw-hero-seconds": min(seconds, 10),
+            "maw-hero-seconds": seconds,
             "maw-recruit-seconds": seconds,
-            "maw-replay-seconds": min(seconds, 10),
+            "maw-replay-seconds": seconds,
         }
         serve_with(["maw", "--maw-practice", *(f"--{k}={v}" for k, v in settings.items())])

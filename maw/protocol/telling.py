@@ -9,7 +9,7 @@ from maw.protocol.deltas import gist, player_ops
 from maw.protocol.errors import error_packet
 from maw.protocol.messages import Gist, Op, PlayerView, StateDelta, Welcome
 from maw.protocol.replay import round_record
-from maw.protocol.told import Setting, Told, Viewer
+from maw.protocol.told import Backdrop, Told, Viewer
 from maw.rules.commands import Act, Arrive, ChooseOne, Command, GetState, Return, Watch
 from maw.rules.events import Acted, Began, Closed, Eliminated, Event, Fought, Repeated, Ticked
 from maw.rules.match import Match, Phase, Seat
@@ -72,8 +72,8 @@ class News:
         match, told = scene.state, scene.memo
         self._scene, self._command, self._events = scene, command, events
         self._old_own, old_public = dict(told.own), dict(told.public)
-        old_phase, old_setting = told.phase, told.setting
-        (told.phase, _), told.setting = phase_for(match, None), Setting.of(match)
+        old_phase, old_backdrop = told.phase, told.backdrop
+        (told.phase, _), told.backdrop = phase_for(match, None), Backdrop.of(match)
         match command, events:
             case _, [Ticked()]:
                 pass
@@ -82,8 +82,8 @@ class News:
             case _:
                 told.note_views(match, match.seats)
 
-        self._is_fresh = told.setting != old_setting
-        self._same_seats = told.setting.seated == old_setting.seated
+        self._is_fresh = told.backdrop != old_backdrop
+        self._same_seats = told.backdrop.seated == old_backdrop.seated
         self._new_phase = told.phase if told.phase is not old_phase else None
         self._public_ops = {
             player_id: player_ops(old, told.public[player_id])

@@ -24,7 +24,7 @@ class Viewer:
 
 
 @attrs.frozen
-class Setting:
+class Backdrop:
     """What no delta can say. When it changes, viewers get the whole state again."""
 
     turn: int
@@ -32,7 +32,7 @@ class Setting:
     seated: tuple[str, ...]
 
     @classmethod
-    def of(cls, match: Match) -> Setting:
+    def of(cls, match: Match) -> Backdrop:
         phase, turn = phase_for(match, None)
         return cls(turn, phase is Phase.HERO_SELECT, tuple(seat.who for seat in match.seats))
 
@@ -43,7 +43,7 @@ class Told:
     def __init__(self, match: Match) -> None:
         self.own: dict[str, PlayerView] = {}
         self.public: dict[str, PlayerView] = {}
-        self.setting = Setting.of(match)
+        self.backdrop = Backdrop.of(match)
         self.phase, _ = phase_for(match, None)
         self.bursts: list[Burst] = []
         self.bots_asked_at: dict[str, int] = {}

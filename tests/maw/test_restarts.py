@@ -86,11 +86,12 @@ async def test_crashes_do_not_change_how_a_match_turns_out(autojump_clock):
     assert replays[0].body == replays[1].body
 
 
+@pytest.mark.parametrize("crash", [False, True])
 @pytest.mark.parametrize("room", [None, "den"])
-async def test_seats_in_a_lobby_outlast_a_restart(room, autojump_clock):
+async def test_seats_in_a_lobby_outlast_a_restart(room, crash, autojump_clock):
     async with maw_hall() as guests:
         clients = await guests.seated(3, room=room)
-        await guests.hall.restart(crash=True)
+        await guests.hall.restart(crash=crash)
         [fourth] = await guests.seated(1, room=room)
         await come_back(clients)
         assert {client.phase for client in (*clients, fourth)} == {"hero_select"}

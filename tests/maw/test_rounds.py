@@ -167,6 +167,8 @@ def test_recruiting_ends_when_all_are_ready_and_a_ready_player_may_take_it_back(
     p2.do("READY")
     assert (p1.state["phase"], table.deadline) == ("combat_calc", table.now)
     assert table.game.timeout_is_heavy(table.match)
+    table.run_to("recruit")
+    assert not table.game.timeout_is_heavy(table.match)
 
 
 def test_an_offer_clears_ready_and_its_first_option_is_taken_when_time_runs_out():
