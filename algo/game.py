@@ -13,7 +13,7 @@ from algo.protocol.views import AlgoScene, Views, connected
 from algo.rules import clock
 from algo.rules.commands import Command, ComputerMoved, Event, Setup
 from algo.rules.state import State
-from gamehall import BotMove, Chance, CoreCommand, Game, GameSettings, Route, setting
+from gamehall import BotMove, Chance, CoreCommand, Game, GameSettings, Route, port_setting, setting
 
 UNSTARTED_SECONDS = 24 * 60 * 60
 
@@ -25,7 +25,7 @@ def _origin(_settings: object, _field: object, value: str) -> None:
 
 @attrs.frozen(kw_only=True)
 class AlgoSettings(GameSettings):
-    port: int = setting(8080, "Algo's own port; 0 picks a free one.")
+    port: int = port_setting(8080)
     origins: tuple[str, ...] = setting(
         (),
         "Other sites whose pages may play, such as http://localhost:5173.",

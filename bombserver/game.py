@@ -9,12 +9,23 @@ from bombserver import bot, protocol, rules
 from bombserver.protocol import Screens
 from bombserver.rules import Command, Event, Setup, Table
 from bombserver.server import Server
-from gamehall import BotMove, Chance, Game, GameSettings, Refusal, Rooms, Route, Scene, setting
+from gamehall import (
+    BotMove,
+    Chance,
+    Game,
+    GameSettings,
+    Refusal,
+    Rooms,
+    Route,
+    Scene,
+    port_setting,
+    setting,
+)
 
 
 @attrs.frozen(kw_only=True)
 class BombSettings(GameSettings):
-    port: int = setting(4568, "Bomb's own port.")
+    port: int = port_setting(4568)
     bombs: int = setting(3, "Bombs at a table.", validator=[ge(1), le(rules.MOST_BOMBS)])
 
 

@@ -20,7 +20,7 @@ from gamehall.refusal import Refusal, no_such_room
 from gamehall.rooms.directory import Rooms
 from gamehall.rooms.scene import Scene
 from gamehall.rooms.seat import Seat
-from gamehall.settings import GameSettings, Limits, setting
+from gamehall.settings import GameSettings, Limits, port_setting, setting
 
 __all__ = [
     "BotMove",
@@ -49,6 +49,7 @@ __all__ = [
     "packet",
     "page",
     "parse_object",
+    "port_setting",
     "resumed_deadline",
     "setting",
     "structure",

@@ -9,7 +9,6 @@ from urllib.parse import urlsplit
 import attrs
 from attrs.validators import deep_iterable, ge, gt, le, optional
 
-PORT = attrs.validators.and_(ge(0), le(65535))
 EVERY_NETWORK = ("0.0.0.0", "::")
 
 
@@ -22,6 +21,10 @@ def setting[T](default: T, help: str, *, validator: Any = None, secret: bool = F
     return attrs.field(
         default=default, validator=validator, repr=not secret, metadata={"help": help}
     )
+
+
+def port_setting(default: int, help: str = "The game's own port; 0 picks a free one.") -> int:
+    return setting(default, help, validator=[ge(0), le(65535)])
 
 
 def _url(*schemes: str) -> Callable[[object, object, str], None]:
@@ -40,7 +43,7 @@ def _network(_settings: object, _field: object, value: str) -> None:
 class GameSettings:
     """Subclass it to add settings, and to give the game a port of its own."""
 
-    port: int = setting(0, "The game's own port; 0 picks a free one.")
+    port: int = port_setting(0)
 
 
 @attrs.frozen(kw_only=True)
@@ -60,7 +63,7 @@ class Limits:
 @attrs.frozen(kw_only=True)
 class Settings:
     host: str = setting("127.0.0.1", "The address to listen on; 0.0.0.0 is every network.")
-    port: int = setting(8800, "The home page, and every game again under /NAME/.", validator=PORT)
+    port: int = port_setting(8800, "The home page, and every game again under /NAME/.")
     public_url: str | None = setting(
         None,
         "The home page's address, for invite links.",
