@@ -91,7 +91,10 @@ class Backend(Protocol):
     def drop_key(self, key: str, room_id: str) -> None: ...
 
     def sweep(self, now: float, untouched_since: float) -> int:
-        """Delete some rooms that have expired or lain untouched, but no faulty one. How many."""
+        """Delete some rooms that have expired or lain untouched, and say how many.
+
+        It spares those that are faulty, and those made or claimed but not yet released.
+        """
 
     def probe(self) -> None:
         """Write something that changes nothing."""

@@ -121,9 +121,9 @@ SELECT id, playing FROM nodes WHERE id <> %(id)s AND {_ALIVE}
 _SWEEP = f"""
 WITH forgotten AS (DELETE FROM nodes WHERE expires < now() - interval '1 hour')
 DELETE FROM rooms WHERE id IN (
-    SELECT id FROM rooms WHERE CASE
-        WHEN state IS NULL THEN NOT EXISTS (SELECT FROM nodes WHERE nodes.id = owner)
-        ELSE fault IS NULL AND (expires < %(now)s OR updated < %(oldest)s) END
+    SELECT id FROM rooms
+    WHERE (state IS NULL OR fault IS NULL AND (expires < %(now)s OR updated < %(oldest)s))
+      AND NOT EXISTS (SELECT FROM nodes WHERE nodes.id = owner)
     LIMIT {SWEEP_ROOMS} FOR UPDATE SKIP LOCKED
 ) RETURNING id
 """

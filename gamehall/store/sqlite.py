@@ -9,6 +9,8 @@ from itertools import batched, chain
 from pathlib import Path
 from typing import Any, Self
 
+import orjson
+
 from gamehall.refusal import StartupError
 from gamehall.store.backend import (
     FORMAT,
@@ -60,6 +62,7 @@ class Sqlite:
         self, writer: sqlite3.Connection, reader: sqlite3.Connection, held: ExitStack
     ) -> None:
         self._writer, self._reader, self._held = writer, reader, held
+        self._in_use: set[str] = set()
         writer.execute("PRAGMA synchronous = FULL")
         writer.execute("PRAGMA fullfsync = ON")  # On macOS a plain sync stops at the disk's cache.
         writer.execute("PRAGMA foreign_keys = ON")
@@ -121,6 +124,8 @@ class Sqlite:
                 "INSERT INTO history VALUES {}",
                 [(write.room_id, write.seq, write.history) for write in writes if write.history],
             )
+        self._in_use.update([write.room_id for write in writes if write.seq == 1])
+        self._in_use.difference_update([write.room_id for write in writes if write.release])
         return held
 
     def _holding(self, writes: Sequence[Write]) -> set[str]:
@@ -141,9 +146,11 @@ class Sqlite:
     def sweep(self, now: float, untouched_since: float) -> int:
         # Only a host who has set `keep_days` pays for a scan.
         untouched = "OR updated < ?2" if untouched_since else "AND ?2 = 0"
-        doomed = f"SELECT id FROM rooms WHERE fault IS NULL AND (expires < ?1 {untouched})"
+        doomed = f"""SELECT id FROM rooms WHERE fault IS NULL AND (expires < ?1 {untouched})
+                     AND id NOT IN (SELECT value FROM json_each(?3))"""
         sql = f"DELETE FROM rooms WHERE id IN ({doomed} LIMIT {SWEEP_ROOMS}) RETURNING id"
-        return len(_run(self._writer, sql, now, untouched_since))
+        in_use = orjson.dumps(list(self._in_use)).decode()
+        return len(_run(self._writer, sql, now, untouched_since, in_use))
 
     def probe(self) -> None:
         _run(self._writer, f"PRAGMA user_version = {FORMAT}")
@@ -153,7 +160,9 @@ class Sqlite:
         return rows[0][0] if rows else None
 
     def claim(self, room_id: str) -> Stored | None:
-        return _stored(self._reader, room_id)
+        if stored := _stored(self._reader, room_id):
+            self._in_use.add(room_id)
+        return stored
 
     def history(self, room_id: str) -> list[bytes]:
         sql = "SELECT events FROM history WHERE room_id = ? ORDER BY seq"
