@@ -27,7 +27,8 @@ _converter.register_unstructure_hook_func(
 
 
 def dump(match: Match) -> bytes:
-    return _converter.dumps(match)
+    # The core keeps this, and orjson's own bytes hold on to a buffer several times their size.
+    return bytes(memoryview(_converter.dumps(match)))
 
 
 def load(data: bytes) -> Match:

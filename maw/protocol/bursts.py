@@ -1,6 +1,5 @@
 """A fight as it is sent: a frame per message, or the log as one array."""
 
-from functools import cached_property
 from typing import Any
 
 import orjson
@@ -15,36 +14,31 @@ _NAMING_A_SIDE = ("first_attacker", "winner")
 
 
 class Burst:
-    """Encodes each form once, however many get it."""
+    """Encodes each form once, however many get it.
+
+    It lives as long as the replay, so it keeps a few long strings and not the events, nor what
+    orjson made of each: those hold on to 4 KiB apiece.
+    """
 
     def __init__(self, match: Match, bout: Bout, fight: Fight) -> None:
-        self.pairing = bout.pairing
         _, turn = phase_for(match, None)
-        self._start = {**combat_start(match.id, fight), "turn": turn, "ghost": bout.ghost}
-        self._events = combat_events(fight)
-        self._encoded_events = [orjson.dumps(event) for event in self._events]
-        self._result = orjson.dumps(combat_result(match.id, fight))
+        start = orjson.dumps({**combat_start(match.id, fight), "turn": turn, "ghost": bout.ghost})
+        events = [orjson.dumps(event) for event in combat_events(fight)]
+        result = orjson.dumps(combat_result(match.id, fight))
+        self.frames = b"".join(map(packet, (start, *events, result)))
+        self.record = b'{"start":%s,"events":[%s],"result":%s}' % (start, b",".join(events), result)
+        """The fight as a replay holds it."""
+        self._pairing = bout.pairing
         self._arrays: dict[str, Packet] = {}
-
-    @cached_property
-    def frames(self) -> Packet:
-        texts = (orjson.dumps(self._start), *self._encoded_events, self._result)
-        return b"".join(map(packet, texts))
 
     def array(self, viewer_id: str | None) -> Packet:
         """To someone who only watches, the first of the pairing is `player`."""
-        player, opponent = self.pairing[::-1] if viewer_id == self.pairing[1] else self.pairing
+        player, opponent = self._pairing[::-1] if viewer_id == self._pairing[1] else self._pairing
         if player not in self._arrays:
-            log = _as_array(self._start, self._events, {player: "player", opponent: "opponent"})
-            self._arrays[player] = json_packet(log) + packet(self._result)
+            fight, sides = orjson.loads(self.record), {player: "player", opponent: "opponent"}
+            log = _as_array(fight["start"], fight["events"], sides)
+            self._arrays[player] = json_packet(log) + json_packet(fight["result"])
         return self._arrays[player]
-
-    def for_replay(self) -> dict[str, object]:
-        return {
-            "start": self._start,
-            "events": orjson.Fragment(b"[%s]" % b",".join(self._encoded_events)),
-            "result": orjson.Fragment(self._result),
-        }
 
 
 def _as_array(start: dict[str, Any], events: list[Any], sides: dict[str, str]) -> list[Any]:

@@ -7,7 +7,7 @@ from maw.protocol.messages import GameOver, LeaderboardUpdate
 
 
 def round_record(bursts: list[Burst], leaderboard: LeaderboardUpdate) -> bytes:
-    fights = [burst.for_replay() for burst in bursts]
+    fights = [orjson.Fragment(burst.record) for burst in bursts]
     return orjson.dumps({"turn": leaderboard["turn"], "fights": fights, "leaderboard": leaderboard})
 
 

@@ -150,7 +150,8 @@ class News:
                 ops = player_ops(self._old_own[seat.id], told.own[seat.id]) + ops
             changes = json_packet(_delta(scene, seat, ops, None)) if ops else b""
         if follows and self._is_fresh:
-            changes += _state(scene, who)
+            players = told.players(scene.state, seat)
+            changes += json_packet(views.state_of(scene.state, seat, players, scene.now))
         if seat is not None and self._same_seats:
             changes += _offer(seat, self._old_own[seat.id], told.own[seat.id])
         return changes

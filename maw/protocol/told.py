@@ -7,6 +7,7 @@ import attrs
 from maw.protocol.bursts import Burst
 from maw.protocol.messages import PlayerView
 from maw.protocol.views import own_view, public_view
+from maw.rules.army import Army
 from maw.rules.match import Match, Phase, Seat
 from maw.rules.pairing import next_opponents
 from maw.rules.referee import phase_for
@@ -48,6 +49,7 @@ class Told:
         self.bursts: list[Burst] = []
         self.bots_asked_at: dict[str, int] = {}
         """Each bot's version when it was last asked to move."""
+        self._armies: dict[str, Army] = {}
         self.note_views(match, match.seats)
 
     def note_views(self, match: Match, seats: Iterable[Seat], *, public: bool = True) -> None:
@@ -56,7 +58,14 @@ class Told:
             if not seat.is_bot:
                 self.own[seat.id] = own_view(seat, opponents)
             if public:
-                self.public[seat.id] = public_view(seat, opponents)
+                has_fought = self._armies.get(seat.id) is not seat.army
+                board = None if has_fought else self.public[seat.id]["board"]
+                self.public[seat.id] = public_view(seat, opponents, board)
+                self._armies[seat.id] = seat.army
+
+    def players(self, match: Match, viewer: Seat | None) -> list[PlayerView]:
+        rivals = [self.public[seat.id] for seat in match.seats if seat is not viewer]
+        return [self.own[viewer.id], *rivals] if viewer else rivals
 
     def fights(self, match: Match) -> list[Burst]:
         """This round's. They are not stored, so a new memo has to run them again."""

@@ -33,16 +33,22 @@ def full_state(match: Match, viewer: Seat | None, now: float) -> FullGameState:
     opponents = next_opponents(match)
     players = [own_view(viewer, opponents)] if viewer else []
     players += [public_view(seat, opponents) for seat in match.seats if seat is not viewer]
-    for player in players:
-        player["timer_ms"] = timer_ms(match, now)
+    return state_of(match, viewer, players, now)
+
+
+def state_of(
+    match: Match, viewer: Seat | None, players: list[PlayerView], now: float
+) -> FullGameState:
+    """`full_state`, from views that are at hand."""
     phase, turn = phase_for(match, viewer)
+    left = timer_ms(match, now)
     state: FullGameState = {
         "type": "FULL_GAME_STATE",
         "match_id": match.id,
         "you": viewer.id if viewer else None,
         "phase": phase_name(phase),
         "turn": turn,
-        "players": players,
+        "players": [{**player, "timer_ms": left} for player in players],
     }
     if phase is Phase.HERO_SELECT:
         state["heroes"] = catalogue()["heroes"]
@@ -53,11 +59,13 @@ def phase_name(phase: Phase) -> PhaseName:
     return cast("PhaseName", phase.value)
 
 
-def public_view(seat: Seat, opponents: dict[str, str]) -> PlayerView:
+def public_view(
+    seat: Seat, opponents: dict[str, str], known_board: list[BoardCard] | None = None
+) -> PlayerView:
     """Of the live tavern, only the hero may be read here."""
     view = _player(seat, seat.outlook, opponents)
     view["lasting"] = seat.army.lasting.as_json()
-    view["board"] = _board(seat.army.board, is_own=False)
+    view["board"] = known_board or _board(seat.army.board, is_own=False)
     return view
 
 

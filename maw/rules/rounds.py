@@ -43,7 +43,7 @@ def move_on_if_done(match: Match, pace: Pace, now: float) -> list[Event]:
         case Phase.RECRUIT if all(seat.ready for seat in match.living):
             return end_recruit(match, now)
         case Phase.LOG_REPLAY if not _is_watched(match) and not is_unattended(match):
-            return end_replay(match, pace, now)
+            timer.cut_short(match, now)  # As a timeout, the new turn queues with other heavy work.
     return []
 
 

@@ -18,6 +18,10 @@ def begin(match: Match, phase: Phase, seconds: float, now: float) -> Event:
     return Began(phase)
 
 
+def cut_short(match: Match, now: float) -> None:
+    match.ends_at = now
+
+
 def resume(match: Match, now: float) -> None:
     if match.ends_at is not None:
         ends_at = resumed_deadline(match.ends_at, match.phase_seconds, now)

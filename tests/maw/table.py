@@ -150,7 +150,10 @@ class Person:
         return answer["code"]
 
     def skip_fight(self):
-        return self.send({"action": "ANIMATION_DONE"})
+        heard = len(self.messages)
+        self.send({"action": "ANIMATION_DONE"})
+        self.table.wait(0)
+        return self.messages[heard:]
 
     def play_turn(self):
         refused = False

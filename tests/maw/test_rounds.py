@@ -202,6 +202,7 @@ def test_the_replay_waits_only_for_connected_players_who_fought():
     p2.skip_fight()
     assert table.match.phase == "log_replay"
     p3.leave()
+    table.wait(0)
     assert p1.state["turn"] == 2
 
 

@@ -3,6 +3,7 @@
 import pytest
 import trio
 
+from gamehall.rooms import letters
 from maw import Maw
 from maw.bot import choose
 from maw.client import Refused
@@ -38,14 +39,13 @@ async def test_an_action_that_is_queued_when_the_deadline_fires_is_applied(autoj
         client, *_ = await guests.recruiting()
         who = await guests.look(client, lambda match: match.seats[0].who)
         await trio.sleep(61.9)
-        async with trio.open_nursery() as nursery:
-            nursery.start_soon(guests.hall.rooms("maw").ask, client.match_id, Act(who, Refresh()))
-            await trio.lowlevel.checkpoint()
-            await trio.lowlevel.checkpoint()
-            assert client.me["gold"] == 3
-            autojump_clock.jump(1)
+        room = guests.hall.rooms("maw").in_memory[client.match_id]
+        for _ in range(2):  # Posting does not yield, so the game task has seen neither yet.
+            await room.post(letters.Act(Act(who, Refresh())))
+        assert client.me["gold"] == 3
+        autojump_clock.jump(1)
         await in_phase(client, "log_replay")
-        assert client.me["gold"] == 2
+        assert client.me["gold"] == 1
 
 
 async def test_deadlines_do_not_drift_over_thirty_turns_of_a_slow_game_task(
@@ -207,3 +207,20 @@ async def test_stopping_at_any_point_leaves_no_task_or_socket_behind(
         running = list(task_names(trio.lowlevel.current_task()))
         assert running == ["maw.client.Client.stay_connected"]
         await guests.hall.start()
+
+
+@pytest.mark.parametrize("messages", [1, 3, 8, 21, 55, 144])
+async def test_a_match_whose_tasks_are_cancelled_at_any_point_is_still_played_out(
+    messages, autojump_clock
+):
+    async with maw_hall() as guests:
+        client = await guests.client()
+        await client.join(bots=3)
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(client.play, choose)
+            await client.until(lambda: len(client.heard) >= messages)
+            guests.hall.rooms("maw").in_memory[client.match_id].scope.cancel()
+            await client.until(lambda: len(heard(client, "welcome")) == 2 and client.has_move)
+            await client.act("CONCEDE")
+        counts = client.game_over["card_audit"].values()
+        assert all(count["in_pool"] + count["held"] == count["total"] for count in counts)

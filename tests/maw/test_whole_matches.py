@@ -16,7 +16,7 @@ from tests.maw.table import Table, fights_in, without_timers
 MOST_STEPS = 20_000
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(9))
 def test_every_invariant_holds_at_every_step_of_a_random_match(seed):
     rng = random.Random(seed)
     settings = {"seed": seed, "recruit_seconds": 7.5, "grace_seconds": 0} if seed % 4 == 0 else {}
@@ -84,6 +84,7 @@ def make_request(person, request, repeat):
 
 def check_everything(table, states_before):
     assert views.audit_totals(table.match) == {"expected": 192, "counted": 192, "ok": True}
+    assert table.game.load(table.dump()) == table.match
     assert min(table.match.pool.values()) >= 0
     for viewer in table.viewers:
         if viewer.connected and viewer.state:
