@@ -14,6 +14,7 @@ from gamehall import (
     GameSettings,
     Refusal,
     Route,
+    port_setting,
     setting,
 )
 from maw import server, stored
@@ -35,7 +36,7 @@ _SECONDS_OR_ZERO = [ge(0), le(_DAY)]
 
 @attrs.frozen(kw_only=True)
 class MawSettings(GameSettings):
-    port: int = setting(8888, "Maw's own port; 0 picks a free one.", validator=[ge(0), le(65535)])
+    port: int = port_setting(8888)
     hero_seconds: float = setting(20.0, "Time to choose a hero.", validator=_SECONDS)
     recruit_seconds: float = setting(60.0, "Time to shop, each turn.", validator=_SECONDS)
     grace_seconds: float = setting(
