@@ -10,6 +10,7 @@ import trio
 from gamehall.game import Game
 from gamehall.log import log
 from gamehall.refusal import internal
+from gamehall.rooms.heavy import HeavySteps
 from gamehall.rooms.letters import Act
 from gamehall.rooms.scene import Scene
 from gamehall.timing import backoff, until
@@ -33,7 +34,7 @@ class Bots:
     """One room's. Each starts when it is first waited for."""
 
     _game: Game[Any, Any, Any, Any]
-    _heavy: trio.CapacityLimiter
+    _heavy: HeavySteps
     _start: Callable[[Callable[[], Awaitable[None]]], object]
     _post: Callable[[Act], Awaitable[None]]
     _bots: dict[str, Bot] = attrs.Factory(dict)

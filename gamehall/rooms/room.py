@@ -67,7 +67,8 @@ class Room:
 
     async def ask(self, letter: Letter) -> Any:
         """Raises a refusal, or `Moved`."""
-        letter.reply, replies = _open_reply_channel(1)
+        replies: trio.MemoryReceiveChannel[Any]
+        letter.reply, replies = trio.open_memory_channel(1)  # With [Any], it is twice as slow.
         await self.post(letter)
         if isinstance(outcome := await replies.receive(), Exception):
             raise outcome
@@ -129,6 +130,3 @@ class Room:
         self._nursery = None
         self._rooms.forget(self)
         self.gone.set()
-
-
-_open_reply_channel = trio.open_memory_channel[Any]

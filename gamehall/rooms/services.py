@@ -9,6 +9,7 @@ import trio
 from gamehall.metrics import Metrics
 from gamehall.net.gate import subscriber
 from gamehall.refusal import rate_limited, restarting, server_full
+from gamehall.rooms.heavy import HeavySteps
 from gamehall.settings import Limits
 from gamehall.store.store import Store
 from gamehall.timing import Allowance
@@ -24,8 +25,7 @@ class Services:
     metrics: Metrics
     random_bytes: Callable[[int], bytes]
     wall_time: Callable[[], float]
-    heavy: trio.CapacityLimiter = attrs.Factory(lambda: trio.CapacityLimiter(1))
-    """Steps that take milliseconds pass one at a time, so that Trio polls sockets between them."""
+    heavy: HeavySteps = attrs.Factory(HeavySteps)
     stopping: bool = False
     opening: int = 0
     _makers: OrderedDict[str, Allowance] = attrs.field(factory=OrderedDict, init=False)

@@ -9,6 +9,7 @@ from gamehall.game import Game, Timeout
 from gamehall.log import log
 from gamehall.refusal import internal, store_unavailable
 from gamehall.rooms.clock import RoomClock
+from gamehall.rooms.heavy import HeavySteps
 from gamehall.rooms.ledger import Ledger
 from gamehall.rooms.letters import Act, Join, Letter
 from gamehall.rooms.stage import Stage
@@ -30,7 +31,7 @@ class Turns:
         game: Game[Any, Any, Any, Any],
         stage: Stage,
         ledger: Ledger,
-        heavy: trio.CapacityLimiter,
+        heavy: HeavySteps,
     ) -> None:
         self.clock = RoomClock(stage.now)
         self.due = inf
