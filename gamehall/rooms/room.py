@@ -67,10 +67,12 @@ class Room:
 
     async def ask(self, letter: Letter) -> Any:
         """Raises a refusal, or `Moved`."""
-        replies: trio.MemoryReceiveChannel[Any]
-        letter.reply, replies = trio.open_memory_channel(1)  # With [Any], it is twice as slow.
+        spare = self._rooms.services.spare_reply_channels
+        letter.reply, replies = ends = spare.pop() if spare else trio.open_memory_channel[Any](1)
         await self.post(letter)
-        if isinstance(outcome := await replies.receive(), Exception):
+        outcome = await replies.receive()
+        spare.append(ends)  # Only now: had we been cancelled, the answer might still come.
+        if isinstance(outcome, Exception):
             raise outcome
         return outcome
 

@@ -1,7 +1,8 @@
 """What the rooms of all games share."""
 
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable
+from typing import Any
 
 import attrs
 import trio
@@ -16,6 +17,8 @@ from gamehall.timing import Allowance
 
 _REMEMBERED_ADDRESSES = 10_000
 
+type Channel = tuple[trio.MemorySendChannel[Any], trio.MemoryReceiveChannel[Any]]
+
 
 @attrs.define
 class Services:
@@ -26,6 +29,8 @@ class Services:
     random_bytes: Callable[[int], bytes]
     wall_time: Callable[[], float]
     heavy: HeavySteps = attrs.Factory(HeavySteps)
+    spare_reply_channels: deque[Channel] = attrs.Factory(lambda: deque(maxlen=256))
+    """Making one is a twentieth of the cost of a request."""
     stopping: bool = False
     opening: int = 0
     _makers: OrderedDict[str, Allowance] = attrs.field(factory=OrderedDict, init=False)
