@@ -16,12 +16,12 @@ from rich.table import Column, Table
 
 from bench.figures import FULL, QUICK, Effort, Figure
 from bench.install import BENCH
-from bench.report import Report, tables, this_machine
+from bench.publish import publish
+from bench.report import TEXT_COLUMNS, Report, tables, this_machine
 from bench.rows import BENCHMARKS
 from bench.servers import LOAD_CORE
 
 GIVE_UP_SECONDS = 900
-TEXT_COLUMNS = {"work", "unit", "peer", "target"}
 
 progress = Console(stderr=True, highlight=False)
 
@@ -37,7 +37,8 @@ progress = Console(stderr=True, highlight=False)
     default=BENCH / "results" / "latest.json",
     help="Where to save the report.  [default: bench/results/latest.json]",
 )
-def bench(names: tuple[str, ...], quick: bool, output: Path) -> None:
+@click.option("--publish", "to_docs", is_flag=True, help="Update docs/performance.md.")
+def bench(names: tuple[str, ...], quick: bool, output: Path, to_docs: bool) -> None:
     """Measure Gamehall and its peers. With no NAMES, run everything but the soak.
 
     A ratio is the peer's figure over ours, so more than 1 is in our favour.
@@ -47,13 +48,13 @@ def bench(names: tuple[str, ...], quick: bool, output: Path) -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     gc.disable()  # A collection here would count as the server's latency.
     output.parent.mkdir(parents=True, exist_ok=True)
-    report = Report(this_machine(), [])
+    report = Report(this_machine(), {})
     failed = []
     for name in names or [name for name in BENCHMARKS if name != "soak"]:
         began = time.monotonic()
         try:
             with progress.status(name):
-                uvloop.run(_run(name, QUICK if quick else FULL, report.figures))
+                report.benchmarks[name] = uvloop.run(_run(name, QUICK if quick else FULL))
         except Exception:
             traceback.print_exc()
             failed.append(name)
@@ -62,19 +63,20 @@ def bench(names: tuple[str, ...], quick: bool, output: Path) -> None:
         gc.collect()
     _print(report)
     progress.print(f"Saved as {output}")
+    if to_docs:
+        publish(report)
     if failed:
         raise click.ClickException(f"These failed: {', '.join(failed)}")
 
 
-async def _run(name: str, effort: Effort, figures: list[Figure]) -> None:
+async def _run(name: str, effort: Effort) -> list[Figure]:
     async with asyncio.timeout(GIVE_UP_SECONDS):
-        async for figure in BENCHMARKS[name](effort):
-            figures.append(figure)
+        return [figure async for figure in BENCHMARKS[name](effort)]
 
 
 def _print(report: Report) -> None:
     console = Console(width=None if Console().is_terminal else 160)
-    for rows in tables(report.figures).values():
+    for rows in tables(report).values():
         columns = (
             Column(key, justify="left" if key in TEXT_COLUMNS else "right") for key in rows[0]
         )

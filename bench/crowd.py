@@ -8,7 +8,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager
-from typing import Any, cast
+from typing import Any, Self, cast
 
 import attrs
 import httptools
@@ -155,8 +155,8 @@ class Link(picows.WSListener):
         if self._transport and not self.closed:
             self._transport.send(kind, message)
 
-    async def until(self, condition: Callable[[], object]) -> None:
-        while not condition():
+    async def until(self, condition: Callable[[Self], object]) -> None:
+        while not condition(self):
             self._changed = self.crowd.loop.create_future()
             await self._changed
 

@@ -4,6 +4,7 @@ import os
 import platform
 import statistics
 import subprocess
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Self
 
@@ -12,7 +13,9 @@ import orjson
 
 from bench.figures import Figure
 from bench.install import PEERS
-from bench.servers import OURS
+from bench.servers import IN_MEMORY, OURS
+
+TEXT_COLUMNS = {"work", "unit", "peer", "target", "part", "version"}
 
 
 @attrs.frozen
@@ -37,6 +40,14 @@ class Line:
         if self.wanted_ratio and self.ratio:
             return self.ratio >= self.wanted_ratio
         return None if self.limit is None else self.ours < self.limit
+
+    @property
+    def kind(self) -> str:
+        if self.peer == IN_MEMORY:
+            return "durability"
+        if self.peer:
+            return "targets" if self.wanted_ratio else "untargeted"
+        return "sizes" if self.output_bytes else "alone"
 
     def cells(self) -> dict[str, str]:
         target = f"{self.wanted_ratio:.3g}x" if self.wanted_ratio else f"under {self.limit}"
@@ -64,28 +75,35 @@ def lines(figures: Iterable[Figure]) -> Iterator[Line]:
             yield Line(figure.work, figure.unit, ours, peer, theirs, figure.ratios.get(peer))
 
 
-def tables(figures: Iterable[Figure]) -> dict[str, list[dict[str, str]]]:
+def tables(report: Report) -> dict[str, list[dict[str, str]]]:
     """The lines by kind, without the columns that a kind leaves empty."""
-    kinds: dict[str, list[dict[str, str]]] = {"peers": [], "alone": [], "sizes": []}
-    for line in lines(figures):
-        kind = "peers" if line.peer else "sizes" if line.output_bytes else "alone"
-        kinds[kind].append(line.cells())
+    kinds: defaultdict[str, list[dict[str, str]]] = defaultdict(list)
+    for benchmark, figures in report.benchmarks.items():
+        for line in lines(figures):
+            kinds["soak" if benchmark == "soak" else line.kind].append(line.cells())
     return {
         kind: [{key: row[key] for key in row if any(other[key] for other in rows)} for row in rows]
         for kind, rows in kinds.items()
-        if rows
     }
 
 
 @attrs.frozen
 class Report:
     machine: dict[str, str]
-    figures: list[Figure]
+    benchmarks: dict[str, list[Figure]]
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [figure for figures in self.benchmarks.values() for figure in figures]
 
     @classmethod
     def parse(cls, saved: bytes) -> Self:
         report = orjson.loads(saved)
-        return cls(report["machine"], [Figure(**figure) for figure in report["figures"]])
+        benchmarks = {
+            name: [Figure(**figure) for figure in figures]
+            for name, figures in report["benchmarks"].items()
+        }
+        return cls(report["machine"], benchmarks)
 
     def dump(self) -> bytes:
         ratios = [

@@ -1,5 +1,6 @@
 """Maw's players for `gamehall load`."""
 
+import itertools
 import random
 import uuid
 from typing import Any
@@ -26,12 +27,17 @@ async def play_room(url: str, meter: Meter, pace: float) -> None:
 
 
 async def _player(endpoint: Endpoint, code: str, meter: Meter, pace: float) -> None:
-    def count_retries(message: Any) -> None:
-        """The client resends these by itself, so they would pass for slowness."""
-        if isinstance(message, dict) and message.get("code") in _RETRIED:
-            meter.errors[message["message"]] += 1
+    welcomes = itertools.count()
 
-    async with connect(endpoint, on_message=count_retries) as client:
+    def count_errors(message: Any) -> None:
+        """The client gets over these by itself, so they would pass for slowness."""
+        match message:
+            case {"type": "error", "code": code, "message": cause} if code in _RETRIED:
+                meter.errors[cause] += 1
+            case {"type": "welcome"} if next(welcomes):
+                meter.errors["A connection was lost, and made again."] += 1
+
+    async with connect(endpoint, on_message=count_errors, patience=0) as client:
         with meter.timing("join"):
             await client.join(room=code)
         with meter.seated():
@@ -45,7 +51,7 @@ async def _take_step(client: Client, meter: Meter, pace: float) -> None:
     if client.has_fight_to_watch:
         await client.animation_done()
     elif client.has_move:
-        with meter.timing("action"):
+        with meter.timing("move"):
             await client.move(casual_request(client.state, client.offer))
 
 

@@ -27,13 +27,28 @@ const FIRESTONE_IDS = { KAR_004: "BG_KAR_005", KAR_005: "BG_CFM_316", OG_256: "B
 const cards = new AllCardsService();
 cards.initializeCardsDbFromCards(
   CARDS.map(([id, attack, health, ...mechanics], index) => {
-    return { id, dbfId: index + 1, name: id, type: "Minion", techLevel: 1, attack, health, mechanics };
+    return {
+      id,
+      dbfId: index + 1,
+      name: id,
+      type: "Minion",
+      techLevel: 1,
+      attack,
+      health,
+      mechanics,
+    };
   }),
 );
 
 let entities = 0;
 const side = (minions) => ({
-  player: { cardId: "TB_BaconShop_HERO_PH", hpLeft: 40, tavernTier: 1, heroPowers: [], questEntities: [] },
+  player: {
+    cardId: "TB_BaconShop_HERO_PH",
+    hpLeft: 40,
+    tavernTier: 1,
+    heroPowers: [],
+    questEntities: [],
+  },
   board: minions.map(({ card_id, attack, health }) => ({
     entityId: ++entities,
     cardId: FIRESTONE_IDS[card_id] ?? card_id ?? PLAIN,
@@ -56,4 +71,6 @@ const battle = {
   },
 };
 const odds = simulateBattle(battle, cards, new CardsData(cards)).next().value;
-console.log(JSON.stringify([{ win: odds.wonPercent, tie: odds.tiedPercent, loss: odds.lostPercent }]));
+console.log(
+  JSON.stringify([{ win: odds.wonPercent, tie: odds.tiedPercent, loss: odds.lostPercent }]),
+);

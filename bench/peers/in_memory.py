@@ -4,12 +4,14 @@ from unittest.mock import patch
 
 from gamehall import hall
 from gamehall.cli import main
+from gamehall.metrics import Durations
+from gamehall.store.backend import Backend
 from gamehall.store.sqlite import Sqlite
 from gamehall.store.store import Store
 
 
-def store_in_place(*arguments, threads):
-    return Store(*arguments, threads=False)
+def store_in_place(backend: Backend, commit_times: Durations, *, threads: bool) -> Store:
+    return Store(backend, commit_times, threads=False)
 
 
 with (

@@ -53,18 +53,19 @@ class Table:
     async def seat(self, who: str, socket: WebSocketConnection) -> None:
         self.apply(rules.Enter(who))
         await socket.send_message(f"hello\n{BOMBS}")
-        sit = protocol.parse_olleh(who, (await socket.get_message()).encode())
+        sit = protocol.parse_olleh(who, str(await socket.get_message()).encode())
         self.outboxes[who], outbox = trio.open_memory_channel[str](inf)
         self.apply(sit)
-        player = self.state.people[who]
+        player = next(player for player in self.state.ring if player.who == who)
         await socket.send_message(f"name\n{player.look.name}\n{player.look.colour}")
-        for event in (*map(rules.BombMoved, range(BOMBS)), rules.BoardDue()):
+        greeting: list[rules.Event] = [*map(rules.BombMoved, range(BOMBS)), rules.BoardDue()]
+        for event in greeting:
             for message in self.news(player, event):
                 self.outboxes[who].send_nowait(message)
         async with trio.open_nursery() as nursery:
             nursery.start_soon(send_all, socket, outbox)
             while True:
-                self.apply(protocol.parse_move(who, (await socket.get_message()).encode()))
+                self.apply(protocol.parse_move(who, str(await socket.get_message()).encode()))
 
 
 async def send_all(socket: WebSocketConnection, outbox: trio.MemoryReceiveChannel[str]) -> None:

@@ -108,7 +108,7 @@ class RestDuel(Duel):
         body = {"target_player": target, "target_hand_index": place, "guess": guess}
         await self.players[player - 1].post(f"{self.path}/attack", body)
         for listener in self._listeners:
-            await listener.until(lambda listener=listener: listener.attacks == attacks)
+            await listener.until(lambda listener: listener.attacks == attacks)
         self._board = orjson.loads(first.latest)[1]["board"]
 
 
@@ -126,5 +126,5 @@ class BoardgameDuel(Duel):
         attacker = self._players[player - 1]
         before = attacker.state["_stateID"]
         attacker.make_move("attack", target, place, guess)
-        for link in self._players:
-            await link.until(lambda link=link: link.state["_stateID"] > before)
+        for player_link in self._players:
+            await player_link.until(lambda link: link.state["_stateID"] > before)

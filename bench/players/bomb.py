@@ -67,7 +67,7 @@ class TextPlayer(Player):
     async def join(cls, crowd: Crowd, table: str, position: int, bombs: int = BOMBS) -> Player:
         player = await crowd.link(cls(crowd), f"/room/{table}/ws?alone=wait&bombs={bombs}")
         player.send(b"olleh\n%d" % position)
-        await player.until(lambda: player.seated)
+        await player.until(lambda player: player.seated)
         return player
 
     def move(self, index: int, action: str) -> None:
@@ -97,7 +97,7 @@ class ColyseusPlayer(Player):
             route = f"joinById/{seat['roomId']}"
             path = "/{processId}/{roomId}?sessionId={sessionId}".format_map(seat)
             player = await crowd.link(cls(crowd), path)
-            await player.until(lambda player=player: player.seated)
+            await player.until(lambda player: player.seated)
             players.append(player)
         http.close()
         return players

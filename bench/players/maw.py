@@ -34,7 +34,9 @@ class Player(Link):
         asked = time.perf_counter()
         player = await crowd.link(cls(crowd), "/ws?join=manual")
         player.send(orjson.dumps(request))
-        await player.until(lambda: player.token if request["action"] == "JOIN" else player.state)
+        await player.until(
+            lambda player: player.token if request["action"] == "JOIN" else player.state
+        )
         crowd.answered(asked)
         return player
 
@@ -48,7 +50,7 @@ class Player(Link):
     async def act(self, request: Request) -> None:
         self._asked = next(_request_ids), time.perf_counter()
         self.send(orjson.dumps({**request, "request_id": self._asked[0]}))
-        await self.until(lambda: not self._asked and self._has_its_offer())
+        await self.until(lambda _: not self._asked and self._has_its_offer())
 
     def skip_fight(self) -> None:
         self.send(b'{"action":"ANIMATION_DONE"}')
@@ -67,7 +69,7 @@ class Player(Link):
             await asyncio.sleep(due - time.perf_counter())
 
     async def reach_turn(self, turn: int) -> None:
-        await self.until(lambda: self.winner or (self.state and self.state["turn"] == turn))
+        await self.until(lambda _: self.winner or (self.state and self.state["turn"] == turn))
 
     def hear(self, text: bytes) -> None:
         if text.startswith(b'{"type":"combat_event"'):

@@ -27,7 +27,7 @@ class MatchLink(Link):
             seat = await http.post(f"/games/{game}/{match_id}/join", {"playerName": "Player"})
             link = cls(crowd, game, match_id, seat)
             await crowd.link(link, "/socket.io/?EIO=4&transport=websocket")
-            await link.until(lambda link=link: link.state)
+            await link.until(lambda link: link.state)
             links.append(link)
         http.close()
         return links

@@ -33,9 +33,10 @@ async def steps(effort: Effort) -> AsyncIterator[Figure]:
 
 def _algo(players: int, seed: int) -> Rehearsal:
     table = Rehearsal(Algo(AlgoSettings()), commands.Setup(players), seed)
-    computers = [commands.SeatComputer()] * (players - 1)
-    for action in (commands.Register(), *computers, commands.Leave()):
-        table.ask(commands.Asked("host", action))
+    table.ask(commands.Asked("host", commands.Register()))
+    for _ in range(players - 1):
+        table.ask(commands.Asked("host", commands.SeatComputer()))
+    table.ask(commands.Asked("host", commands.Leave()))
     return table
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 
@@ -80,7 +80,7 @@ async def _pottering(matches: list[Match]) -> AsyncIterator[None]:
 
 async def sizes(effort: Effort) -> AsyncIterator[Figure]:
     """Maw's joining, reconnecting, spectators and replays, small and large."""
-    paths = {
+    paths: dict[str, Callable[[Crowd], Awaitable[Cost]]] = {
         "Maw join": _joins,
         "Maw reconnect, turn 1": partial(_reconnects, turn=1),
         "Maw reconnect, turn 8": partial(_reconnects, turn=8),

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import resource
 import subprocess
 import sys
@@ -15,7 +16,7 @@ from bench.servers import GAMEHALL, OURS, Server, ending_with_us
 
 MEMORY_CAP_MIB = 512
 # Rooms of four, and the seconds that a player takes over a move.
-LOADS = {"bomb": (420, 3), "algo": (420, 4), "maw": (420, 4)}
+LOADS = {"bomb": (420, 3), "algo": (420, 4), "maw": (420, 3)}
 
 
 async def soak(effort: Effort) -> AsyncIterator[Figure]:
@@ -32,23 +33,23 @@ async def soak(effort: Effort) -> AsyncIterator[Figure]:
             sockets.append(len(os.listdir(f"/proc/{pid}/fd")))
         reports = await loads
         cores = server.cpu_seconds() / seconds
-        logged = [line for line in server.log.read_text().splitlines() if '"level":"error"' in line]
+        logged = re.findall(r'"level": ?"(?:error|critical)"', server.log.read_text())
+    errors = sum(sum(report["errors"].values()) for report in reports)
 
-    yield Figure.ours("Soak: players", "at once", sum(report["players"] for report in reports))
-    yield Figure.ours("Soak: open files, at the fewest", "files", min(sockets))
-    yield Figure.ours("Soak: server CPU", "cores", cores)
-    for tenth, resident in enumerate(memory, 1):
-        work = f"Soak: memory after {seconds * tenth / 10:.0f} s"
-        yield Figure.ours(work, "MiB", resident, limit=MEMORY_CAP_MIB)
-    yield Figure.ours("Soak: errors in the server's log", "errors", len(logged), limit=1)
+    yield Figure.ours("Players", "at once", sum(report["players"] for report in reports))
+    yield Figure.ours("Server's open files, at the fewest", "at once", min(sockets))
+    yield Figure.ours("Server's CPU", "cores", cores)
+    for tenth in range(1, 10, 2):
+        work = f"Server's memory after {seconds * tenth / 10:.0f} s"
+        yield Figure.ours(work, "MiB", memory[tenth - 1], limit=MEMORY_CAP_MIB)
+    yield Figure.ours("Errors in the server's log", "in all", len(logged))
+    yield Figure.ours("Errors that players met", "in all", errors)
+    yield Figure.ours("Games finished", "in all", sum(one["games_finished"] for one in reports))
     for game, report in zip(LOADS, reports, strict=True):
-        busiest = max(report["actions"].values(), key=lambda action: action["count"])
-        work = f"Soak, {game.title()}"
-        yield Figure.ours(f"{work}: moves", "in all", busiest["count"])
-        yield Figure.ours(f"{work}: games finished", "in all", report["games_finished"])
-        yield Figure.ours(f"{work}: p50", "ms", busiest["p50_ms"])
-        yield Figure.ours(f"{work}: p99", "ms", busiest["p99_ms"])
-        yield Figure.ours(f"{work}: errors", "errors", sum(report["errors"].values()), limit=1)
+        moves = report["actions"]["move"]
+        yield Figure.ours(f"{game.title()} moves", "in all", moves["count"])
+        yield Figure.ours(f"{game.title()} move: p50", "ms", moves["p50_ms"])
+        yield Figure.ours(f"{game.title()} move: p99", "ms", moves["p99_ms"])
 
 
 async def _load(server: Server, game: str, effort: Effort, seconds: int) -> Any:

@@ -1,6 +1,7 @@
 """The command: its options, its progress bar and its report."""
 
 import importlib.metadata
+import math
 import resource
 import signal
 import sys
@@ -25,6 +26,12 @@ BUSY_SHARE = 0.8
 FIRST_ANSWER_SECONDS = 10.0
 
 
+def _a_number(_context: object, _option: object, value: float) -> float:
+    if math.isnan(value):  # It passes every range.
+        raise click.BadParameter("nan is not a number.")
+    return value
+
+
 @click.command()
 @click.argument("game")
 @click.option("--url", help="The game's address.  [default: GAME on this machine's port 8800]")
@@ -38,6 +45,7 @@ FIRST_ANSWER_SECONDS = 10.0
 @click.option(
     "--seconds",
     type=click.FloatRange(0, DAY_SECONDS, min_open=True),
+    callback=_a_number,
     default=10,
     show_default=True,
     help="How long to play. Ctrl-C ends it sooner.",
@@ -45,6 +53,7 @@ FIRST_ANSWER_SECONDS = 10.0
 @click.option(
     "--pace",
     type=click.FloatRange(0, 60),
+    callback=_a_number,
     default=1,
     show_default=True,
     help="Seconds that a player takes over a move, on average; 0 is flat out.",
@@ -157,14 +166,20 @@ async def _show_progress(run: Run) -> None:
 def _report(summary: dict[str, Any]) -> None:
     console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
     console.print(
-        "{players:,} players in {rooms:,} rooms for {seconds:g} s; "
-        "{games_finished:,} games finished.".format_map(summary)
+        "Seconds: {seconds:g}. Rooms: {rooms:,}. Players: {players:,}. "
+        "Games finished: {games_finished:,}.".format_map(summary)
     )
     headings = "count", "per second", *(f"{name} ms" for name in PERCENTILES)
-    table = Table("action", *(Column(name, justify="right") for name in headings), box=box.SIMPLE)
+    table = Table(
+        "action",
+        *(Column(name, justify="right") for name in headings),
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+    )
     for action, figures in summary["actions"].items():
         table.add_row(action, *(f"{figure:,}" for figure in figures.values()))
-    console.print(table)
+    if table.rows:
+        console.print(table)
     console.print(f"Errors: {sum(summary['errors'].values()):,}")
     for cause, count in summary["errors"].items():
         printable = "".join(letter if letter.isprintable() else " " for letter in cause)
