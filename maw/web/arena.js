@@ -195,7 +195,7 @@ export class Arena {
 function makeSide(player, ghost) {
   const name = ghost ? `${player.name}'s ghost` : player.name;
   const face = avatar(player.hero.card_id, { "data-dead": ghost });
-  const life = h("span", {}, !ghost && heart(player.health));
+  const life = h("span", { class: "row" }, !ghost && heart(player.health));
   const banner = h("div", { class: "banner" }, face, playerName(name), life);
   return { name, health: player.health, face, life, banner, rank: h("div", { class: "rank" }) };
 }

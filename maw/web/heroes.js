@@ -21,7 +21,7 @@ export class HeroChoice {
         { class: "hero", type: "button", onclick: () => act("SELECT_HERO", { card_id }) },
         portrait(card_id),
         h("strong", {}, name),
-        h("span", { class: "cost" }, passive ? "Passive" : ["Power", coin(hero_power_cost)]),
+        h("span", { class: "cost" }, passive ? "Always on" : ["Power", coin(hero_power_cost)]),
         h("span", { class: "text" }, text),
         owner,
       );

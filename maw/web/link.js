@@ -11,6 +11,7 @@ import { claim, forget, randomCode, release, remember, takenElsewhere } from "./
 
 const ANSWER_MS = 8000;
 const RETRY_MS = 2000;
+const TICKET_LENGTH = 32;
 
 /** @typedef {{ way?: Way, seat?: Seat, watch?: { match_id: string } | { room: string } }} Entry */
 
@@ -27,6 +28,8 @@ export class Link {
   #entry;
   #listener;
   #socket;
+  /** A JOIN that is sent again with it gets the same seat, and not a second. */
+  #ticket = randomCode(TICKET_LENGTH);
   #admitted = false;
   #finished = false;
   #retry = 0;
@@ -49,7 +52,7 @@ export class Link {
   act = async (action, payload = {}) => {
     const text = JSON.stringify([action, payload]);
     // An impatient second press would only earn a refusal.
-    if (this.#asked.values().some((asked) => asked.text === text)) return false;
+    if ([...this.#asked.values()].some((asked) => asked.text === text)) return false;
     const request_id = randomCode(12);
     if (!this.#admitted || !this.#send({ action, payload, request_id })) {
       toast("You are not connected. Try again in a moment.", "bad");
@@ -112,7 +115,7 @@ export class Link {
     else if (watch) this.#send({ action: "SPECTATE", payload: watch, request_id });
     else {
       const name = browserStore.get("name", "") || undefined;
-      this.#send({ action: "JOIN", payload: { ...way, name }, request_id });
+      this.#send({ action: "JOIN", payload: { ...way, name, ticket: this.#ticket }, request_id });
     }
   }
 
@@ -152,6 +155,7 @@ export class Link {
         // A lobby frees the seat of one who drops out, so ask for another.
         this.seat = undefined;
         this.#entry = { way: seat.way };
+        this.#ticket = randomCode(TICKET_LENGTH);
         this.#enter();
       } else {
         this.close();

@@ -117,6 +117,9 @@ export class Match {
   /** @param {State} state */
   #takeState(state) {
     if (state.turn !== this.#state?.turn) this.#tavern = undefined;
+    // A room's code stops naming this match when it ends.
+    if (!this.#state && !state.you)
+      history.replaceState(null, "", address({ watch: state.match_id }));
     this.#state = state;
     this.#countdown.left = state.players[0]?.timer_ms ?? 0;
     if (state.phase !== "lobby" && !this.#link.seat?.started) this.#link.note({ started: true });

@@ -15,7 +15,6 @@ from maw.protocol.told import Viewer
 from maw.rules.cards import CARDS
 from maw.rules.commands import Arrive, Return
 from maw.rules.heroes import HEROES
-from maw.rules.match import Phase
 from maw.server import Setup
 from tests.serving import Server
 
@@ -112,11 +111,9 @@ def glimpse(page, selector):
     page.wait_for_function("() => window.glimpsed")
 
 
-def fight(page):
-    """Ends the turn, and skips its fight unless that is over already."""
-    with glimpse(page, ".arena"):
-        button(page, "Ready").click()
-    button(page, "Skip").evaluate_all("buttons => buttons[0]?.click()")
+def skip_every_fight(page):
+    """From inside the page, since a short fight may end while a click is on its way."""
+    page.evaluate("() => setInterval(() => document.querySelector('.skip')?.click(), 100)")
 
 
 def concede(page):
@@ -159,9 +156,12 @@ class Staged:
 
     def _apply(self, request):
         self.table.send("me", read_request(request).act("me"))
-        self.table.play_bots()
-        if self.table.state.phase is Phase.COMBAT_CALC:
-            self.table.timeout()
+        while self.table.play_bots() or self._is_due():
+            if self._is_due():
+                self.table.timeout()
+
+    def _is_due(self):
+        return self.table.game.deadline(self.table.state) <= self.table.now
 
     def _serve(self, socket):
         def answer(text):
@@ -196,12 +196,13 @@ def test_a_match_against_bots_is_played_to_the_end_replayed_and_played_again(vis
     expect(gold(page)).to_have_text("1 gold")
     assert labels(page.locator(".tavern .minion")) == before
 
+    skip_every_fight(page)
     ending = heading(page, re.compile("You came|You win"))
     for turn in range(2, 42):
         expect(heading(page, f"Recruit Turn {turn}").or_(ending)).to_be_visible()
         if ending.is_visible():
             break
-        fight(page)
+        button(page, "Ready").click()
     replay = page.get_by_role("link", name="Replay")
     expect(replay).to_be_visible(timeout=120_000)  # The bots may have far to go.
     places = page.get_by_role("list", name="Standings").get_by_role("listitem")
@@ -274,6 +275,8 @@ def test_friends_meet_by_a_link_are_watched_and_meet_again(visit, maw):
     latecomer.get_by_role("link", name="Watch").click()
     expect(heading(latecomer, "Watching Turn 1")).to_be_visible()
     expect(latecomer.get_by_role("group", name="Shop")).to_have_count(0)
+    for page in (host, guest, latecomer):
+        skip_every_fight(page)
     with glimpse(latecomer, ".arena + .arena"):
         for player in (host, guest):
             button(player, "Ready").click()
@@ -286,6 +289,8 @@ def test_friends_meet_by_a_link_are_watched_and_meet_again(visit, maw):
     expect(heading(host, "Watching Turn 2")).to_be_visible()
     concede(guest)
     expect(heading(latecomer, re.compile("wins$"))).to_be_visible(timeout=120_000)
+    latecomer.reload()
+    expect(latecomer.get_by_role("link", name="Replay")).to_be_visible()
     for player in (host, guest):
         button(player, "Play again").click()
     expect(host.get_by_text("2 of 4")).to_be_visible()

@@ -55,7 +55,7 @@ export class Bars {
   /** @param {Player} player */
   #showPower({ hero, gold }) {
     const { text, passive, hero_power_cost } = HEROES[hero.card_id];
-    const name = passive ? "Passive" : hero.hero_power_used ? "Used" : "Power";
+    const name = passive ? "Always on" : hero.hero_power_used ? "Used" : "Power";
     const usable = !passive && !hero.hero_power_used;
     const label = h("span", { class: "label" }, name, usable && coin(hero_power_cost));
     refill(this.keys.h, avatar(hero.card_id), label, h("small", {}, text));
