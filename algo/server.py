@@ -13,8 +13,8 @@ from gamehall import (
     Rooms,
     Route,
     Socket,
+    as_room_id,
     fingerprint,
-    no_such_room,
     page,
 )
 
@@ -100,10 +100,7 @@ class Server:
 
 
 def _room_id(request: Request) -> str:
-    room_id = request.params["roomid"]
-    if not requests.ROOM_ID.fullmatch(room_id):
-        raise no_such_room()
-    return room_id
+    return as_room_id(request.params["roomid"])
 
 
 def _session(request: Request) -> str | None:

@@ -11,18 +11,20 @@ from gamehall.game import (
     Timeout,
     resumed_deadline,
 )
+from gamehall.names import ROOM_ID, as_room_id, tidy_name
 from gamehall.net.http import Request, Response, json_response
 from gamehall.net.packet import Packet, json_packet, packet
 from gamehall.net.routes import Route
 from gamehall.net.static import page
 from gamehall.net.websocket import Disconnected, Socket
-from gamehall.refusal import Refusal, no_such_room
+from gamehall.refusal import Refusal
 from gamehall.rooms.directory import Rooms
 from gamehall.rooms.scene import Scene
 from gamehall.rooms.seat import Seat
 from gamehall.settings import GameSettings, Limits, port_setting, setting
 
 __all__ = [
+    "ROOM_ID",
     "BotMove",
     "Chance",
     "CoreCommand",
@@ -42,10 +44,10 @@ __all__ = [
     "Seat",
     "Socket",
     "Timeout",
+    "as_room_id",
     "fingerprint",
     "json_packet",
     "json_response",
-    "no_such_room",
     "packet",
     "page",
     "parse_object",
@@ -53,4 +55,5 @@ __all__ = [
     "resumed_deadline",
     "setting",
     "structure",
+    "tidy_name",
 ]

@@ -11,6 +11,8 @@ import orjson
 import trio
 import trio_websocket
 
+from gamehall.timing import backoff, until
+
 HANDSHAKE_SECONDS = 30.0
 CLOSE_SECONDS = 2.0
 REUSE_SECONDS = 30.0
@@ -141,6 +143,11 @@ class Endpoint:
         if self._parts.scheme in ("https", "wss"):
             return await trio.open_ssl_over_tcp_stream(host, port or 443, https_compatible=True)
         return await trio.open_tcp_stream(host, port or 80)
+
+
+async def pause_after(failures: int) -> None:
+    """Wait before trying again: longer after more failures in a row, up to a second."""
+    await until(trio.current_time() + backoff(failures, longest=1.0))
 
 
 def _hung_up(stream: Any) -> bool:

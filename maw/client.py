@@ -14,7 +14,7 @@ import orjson
 import trio
 from trio_websocket import ConnectionClosed, HandshakeError, WebSocketConnection
 
-from gamehall.client import Endpoint
+from gamehall.client import Endpoint, pause_after
 from maw.protocol.following import Json, apply_delta
 from maw.protocol.messages import (
     ChooseOneOffer,
@@ -212,7 +212,7 @@ class Client:
                     return answer
                 if not answer["retryable"] or answer["code"] == "STATE_MISMATCH":
                     raise Refused(answer)
-                await _back_off(failures := failures + 1)
+                await pause_after(failures := failures + 1)
 
     async def _attempt(self, request: Json, answer_type: str) -> Message | None:
         """None if the connection was lost first."""
@@ -256,7 +256,7 @@ class Client:
             if was_connected:
                 give_up_at, failures = trio.current_time() + self._patience, 0
             elif trio.current_time() < give_up_at:
-                await _back_off(failures := failures + 1)
+                await pause_after(failures := failures + 1)
             else:
                 cause = problem and (problem.__cause__ or problem)
                 self._ended = self._ended or f"The server cannot be reached: {cause!r}"
@@ -341,7 +341,3 @@ class Client:
     def _notify(self) -> None:
         self._changed.set()
         self._changed = trio.Event()
-
-
-async def _back_off(failures: int) -> None:
-    await trio.sleep(min(0.05 * 2 ** min(failures, 5), 1.0))

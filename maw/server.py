@@ -11,6 +11,7 @@ import orjson
 import trio
 
 from gamehall import (
+    ROOM_ID,
     Packet,
     Refusal,
     Request,
@@ -19,6 +20,7 @@ from gamehall import (
     Route,
     Seat,
     Socket,
+    as_room_id,
     fingerprint,
     json_packet,
     json_response,
@@ -31,7 +33,6 @@ from maw.protocol.messages import CloseReason, GameOver, SessionClosed
 from maw.protocol.replay import replay
 from maw.protocol.requests import (
     ENTRANCES,
-    MATCH_ID,
     MOST_BOTS,
     Entrance,
     Join,
@@ -84,14 +85,14 @@ def routes(matches: Matches, *, array_log: bool, practice: bool) -> list[Route]:
         return Response(encoded_schema())
 
     async def finished_match(request: Request) -> Response:
-        match_id = _match_id(request.params["match_id"])
+        match_id = as_room_id(request.params["match_id"])
         ending = await matches.read(match_id, lambda scene: _ending(scene.state))
         if ending is None:
             raise Refusal("not_finished", "The replay comes when the match is over.", 409)
         return json_response(replay(ending, await matches.history(match_id)))
 
     async def audit(request: Request) -> Response:
-        match_id = _match_id(request.params["match_id"])
+        match_id = as_room_id(request.params["match_id"])
         return json_response(await matches.read(match_id, lambda s: views.audit_totals(s.state)))
 
     return [
@@ -205,7 +206,7 @@ class Guest:
         return await self._find(token_key(who), Return(who, formerly), token)
 
     async def _watch(self, spectate: Spectate) -> Seat[Command] | None:
-        if spectate.match_id is not None and not MATCH_ID.fullmatch(spectate.match_id):
+        if spectate.match_id is not None and not ROOM_ID.fullmatch(spectate.match_id):
             return None
         key = spectate.match_id or room_key(spectate.room or "")
         return await self._find(key, Watch(f"spectator {self.matches.random_bytes(8).hex()}"), None)
@@ -256,13 +257,6 @@ class Guest:
 
 def _token(randomness: bytes) -> str:
     return str(UUID(bytes=randomness, version=4))
-
-
-def _match_id(text: str) -> str:
-    """Checked here, since the directory would take any key."""
-    if not MATCH_ID.fullmatch(text):
-        raise Refusal("no_such_room", "There is no such match. Check the link.", 404)
-    return text
 
 
 def _ending(match: Match) -> GameOver | None:

@@ -27,8 +27,7 @@ _converter.register_unstructure_hook_func(
 
 
 def dump(match: Match) -> bytes:
-    # The core keeps this, and orjson's own bytes hold on to a buffer several times their size.
-    return bytes(memoryview(_converter.dumps(match)))
+    return _converter.dumps(match)
 
 
 def load(data: bytes) -> Match:

@@ -9,6 +9,7 @@ import orjson
 from algo.protocol import requests
 from algo.protocol.session import COOKIE
 from algo.rules.state import CARDS, HAND_SIZES
+from gamehall import ROOM_ID
 
 type Json = dict[str, Any]
 
@@ -39,7 +40,7 @@ def _ref(name: str) -> Json:
 
 _BOOLEAN = {"type": "boolean"}
 _STRING = {"type": "string"}
-_HEX = {"type": "string", "pattern": f"^{requests.ROOM_ID.pattern}$"}
+_HEX = {"type": "string", "pattern": f"^{ROOM_ID.pattern}$"}
 _VALUE = _integer(0, CARDS - 1)
 _INDEX = _integer(1)
 _PLAYER = _integer(1, max(HAND_SIZES))

@@ -1,7 +1,5 @@
 """Bodies and headers to typed commands."""
 
-import re
-import unicodedata
 from collections.abc import Mapping
 
 import attrs
@@ -18,7 +16,7 @@ from algo.rules.commands import (
     Stay,
 )
 from algo.rules.state import HAND_SIZES
-from gamehall import Refusal, fingerprint, parse_object, structure
+from gamehall import ROOM_ID, Refusal, fingerprint, parse_object, structure, tidy_name
 
 ACTIONS: Mapping[str, type[Action]] = {
     "register": Register,
@@ -31,7 +29,6 @@ ACTIONS: Mapping[str, type[Action]] = {
 }
 """What is posted to each path under a room."""
 
-ROOM_ID = re.compile(r"[0-9a-f]{32}")
 MIN_TURN_SECONDS, MAX_TURN_SECONDS = 10, 3600
 MAX_NAME_LENGTH = 24
 MAX_KEY_LENGTH = 128
@@ -79,11 +76,8 @@ def _parse[T](body: bytes, into: type[T]) -> T:
 
 
 def _tidy_name(name: str) -> str:
-    name = unicodedata.normalize("NFC", name.strip())
-    if not 1 <= len(name) <= MAX_NAME_LENGTH:
+    if not (name := tidy_name("name", name, MAX_NAME_LENGTH)):
         raise _bad(f"name must be 1 to {MAX_NAME_LENGTH} characters.")
-    if any(unicodedata.category(letter) in ("Cc", "Zl", "Zp") for letter in name):
-        raise _bad("name must be one line, with no control characters.")
     return name
 
 

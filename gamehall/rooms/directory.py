@@ -174,7 +174,7 @@ class Rooms[State, Command, Memo]:
             ledger.keys = frozenset((room_id, *game.keys(state)))
             game.apply(state, Resumed(), row.clock)
             # Resuming again would give the same, so this can be told before it is stored.
-            ledger.saved = game.dump(state)
+            ledger.saved = ledger.dump(state)
             room = Room(self, ledger, state)
         except Exception:
             log().exception("a stored room cannot be rebuilt", game=game.name, room=room_id)

@@ -51,6 +51,10 @@ class Ledger:
     def owes_commit(self, changed: bool, now: float) -> bool:
         return self.saved is not None and (changed or self.in_doubt(now))
 
+    def dump(self, state: Any) -> bytes:
+        # Copied, since it is kept, and orjson's bytes hold on to a buffer several times their size.
+        return bytes(memoryview(self.game.dump(state)))
+
     def restore(self) -> Any:
         assert self.saved is not None
         return self.game.load(self.saved)
@@ -60,7 +64,7 @@ class Ledger:
     ) -> None:
         """Raises `StoreError` if nothing was stored, or `Lost`. `extra` goes into the `Write`."""
         game = self.game
-        data = game.dump(state) if game.state_type else None
+        data = self.dump(state) if game.state_type else None
         keys = frozenset((self.room_id, *game.keys(state)))
         force = force or self.in_doubt(trio.current_time())
         if data == self.saved and keys == self.keys and not (events or force):

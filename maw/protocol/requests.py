@@ -1,7 +1,5 @@
 """A client's message to a typed request, or to a refusal that names the field."""
 
-import re
-import unicodedata
 from base64 import b64encode
 from hashlib import blake2b
 from typing import Any
@@ -9,7 +7,7 @@ from typing import Any
 import attrs
 import orjson
 
-from gamehall import Refusal, structure
+from gamehall import Refusal, structure, tidy_name
 from maw.rules import commands
 from maw.rules.commands import Act, Action, Buy, DiscoverChoice, Play
 
@@ -19,7 +17,6 @@ ROOM_LENGTH = 64
 TICKET_LENGTH = 32
 """At least: enough for 128 random bits in hex."""
 MOST_BOTS = 3
-MATCH_ID = re.compile("[0-9a-f]{32}")
 
 
 @attrs.frozen
@@ -159,12 +156,7 @@ def _checked(body: Entrance | Action) -> Entrance | Action:
 
 def _typed(field: str, text: str | None, longest: int) -> str | None:
     """Text that a person typed, tidied. A blank is as good as none."""
-    tidy = unicodedata.normalize("NFC", text or "").strip()
-    if len(tidy) > longest:
-        raise _bad(f"{field} can have {longest} characters at most.")
-    if any(unicodedata.category(character) == "Cc" for character in tidy):
-        raise _bad(f"{field} cannot have control characters.")
-    return tidy or None
+    return tidy_name(field, text or "", longest) or None
 
 
 def _mark(request_id: str | None, action: Action) -> str:

@@ -96,7 +96,7 @@ def test_no_series_of_odd_requests_closes_the_socket_or_brings_an_internal_error
         ('{"action": "READY", "nonce": "%s"}' % ("n" * 65), "nonce can have 64 characters"),
         ('{"action": "JOIN", "bots": 4}', "bots must be from 0 to 3"),
         ('{"action": "JOIN", "name": "%s"}' % ("n" * 33), "name can have 32 characters"),
-        ('{"action": "JOIN", "room": "a\\u0000"}', "room cannot have control characters"),
+        ('{"action": "JOIN", "room": "a\\u0000"}', "no control characters"),
         ('{"action": "JOIN", "ticket": "1234"}', "ticket must be 32 or more"),
         ('{"action": "RECONNECT"}', "token is missing"),
         ('{"action": "SPECTATE", "room": " "}', "match_id is missing"),
