@@ -1,8 +1,11 @@
 """A connection in memory: a wire for the server, and a Trio stream for the client."""
 
+from collections.abc import Callable
+
 import trio
 
 from gamehall.net.wire import READ_BYTES, Wire
+from gamehall.timing import until
 
 CAPACITY = 256 * 1024
 
@@ -17,6 +20,11 @@ class Pipe:
         """While true, nothing comes out, not even the end."""
         self.chunk = READ_BYTES
         """The most that one read gets."""
+        self.delay = 0.0
+        """How many seconds each read takes, once there is something to read."""
+        self.capacity = CAPACITY
+        self.on_put: Callable[[], None] = lambda: None
+        """Called as bytes set out, which is when a fault does the most harm."""
         self._watchers = trio.lowlevel.ParkingLot()
 
     def stir(self) -> None:
@@ -26,9 +34,11 @@ class Pipe:
     def put(self, data: bytes) -> int:
         if self.ended:
             raise BrokenPipeError
-        taken = data[: CAPACITY - len(self.data)]
+        taken = data[: max(0, self.capacity - len(self.data))]
         self.data += taken
         self.stir()
+        if taken:
+            self.on_put()
         return len(taken)
 
     def end(self) -> None:
@@ -42,8 +52,10 @@ class Pipe:
 
     async def get(self, most: int) -> bytes:
         await trio.lowlevel.checkpoint()
-        while self.stalled or not (self.data or self.ended):
-            await self._watchers.park()
+        await self._wait_for_news()
+        if self.delay and self.data:
+            await until(trio.current_time() + self.delay)
+            await self._wait_for_news()
         taken = bytes(self.data[: min(most, self.chunk)])
         del self.data[: len(taken)]
         self.stir()
@@ -51,7 +63,11 @@ class Pipe:
 
     async def wait_for_space(self) -> None:
         await trio.lowlevel.checkpoint()
-        while len(self.data) >= CAPACITY and not self.ended:
+        while len(self.data) >= self.capacity and not self.ended:
+            await self._watchers.park()
+
+    async def _wait_for_news(self) -> None:
+        while self.stalled or not (self.data or self.ended):
             await self._watchers.park()
 
 

@@ -88,7 +88,8 @@ class MemoryHall:
         self.running = False
         if crash:
             for link in self.links:
-                link.cut()
+                if not link.wire.closed:
+                    link.cut()
             self._scope.cancel()
         self._stop.set()
         await self._stopped.wait()
