@@ -54,6 +54,12 @@ def _exactly(value: Any, kind: type) -> Any:
     return value
 
 
+def _number(value: Any, _kind: type) -> float:
+    if type(value) not in (int, float):
+        raise ValueError("must be a number")
+    return float(value)
+
+
 def _one_of(value: Any, literal: Any) -> Any:
     options = get_args(literal)
     if not any(type(value) is type(option) and value == option for option in options):
@@ -61,21 +67,32 @@ def _one_of(value: Any, literal: Any) -> Any:
     return value
 
 
-def _built_on(origin: object) -> Callable[[Any], bool]:
-    return lambda into: get_origin(into) is origin
+def _built_on(*origins: object) -> Callable[[Any], bool]:
+    return lambda into: get_origin(into) in origins
 
 
 def _checked(kind: type, hook: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     return lambda value, into: hook(_exactly(value, kind), into)
 
 
+def _from_list(into: Any) -> Callable[[Any, Any], Any]:
+    origin = get_origin(into)
+    if origin is tuple and get_args(into)[-1] is not ...:
+        return _checked(list, _converter.gen_structure_hetero_tuple(into))
+    as_list = _checked(list, cattrs.cols.list_structure_factory(into, _converter))
+    return lambda value, _into: origin(as_list(value, into))
+
+
 _converter = cattrs.Converter()
 for _kind in (int, bool, str):
     _converter.register_structure_hook(_kind, _exactly)
+_converter.register_structure_hook(float, _number)
 _converter.register_structure_hook_func(_built_on(Literal), _one_of)
+# Left alone, cattrs makes a collection of anything that it can iterate, such as a string.
+_converter.register_structure_hook_factory(_built_on(list, tuple, set, frozenset), _from_list)
 _converter.register_structure_hook_factory(
-    _built_on(list),
-    lambda into: _checked(list, cattrs.cols.list_structure_factory(into, _converter)),
+    _built_on(dict),
+    lambda into: _checked(dict, cattrs.cols.mapping_structure_factory(into, _converter)),
 )
 _converter.register_structure_hook_factory(
     attrs.has, lambda into: _checked(dict, _converter.gen_structure_attrs_fromdict(into))

@@ -23,12 +23,14 @@ IDLE_SECONDS = 75.0
 CLOSE_SECONDS = 2.0
 EXCESS_SECONDS = 0.001
 """How long reading rests for each message over the limit, which caps what a flood can cost."""
+MOST_EXCESS = 10_000
+"""Then the connection is closed. Else a flood left in the buffers would outlast its sender."""
 
 
 class Connection:
     __slots__ = (
-        "_address", "_allowance", "_answering", "_front", "_site", "_socket", "alarm", "closing",
-        "excess", "limits", "wire",
+        "_address", "_allowance", "_answering", "_front", "_site", "_socket", "_strikes", "alarm",
+        "closing", "excess", "limits", "wire",
     )  # fmt: skip
 
     def __init__(self, front: Front, site: Site, wire: Wire) -> None:
@@ -36,7 +38,7 @@ class Connection:
         self.limits = front.gate.limits
         self.alarm = Alarm(front.watchdog)
         self.closing = self._answering = False
-        self.excess = 0
+        self.excess = self._strikes = 0
         self._front, self._site = front, site
         self._address: str | None = None
         self._socket: Socket | None = None
@@ -85,8 +87,14 @@ class Connection:
     async def hold_back(self) -> None:
         """Read nothing more from a peer that floods, or that does not read its answers."""
         await self.wire.drain()
-        if self.excess:
-            excess, self.excess = self.excess, 0
+        excess, self.excess = self.excess, 0
+        self._strikes += excess
+        if self._strikes >= MOST_EXCESS:
+            self.count_drop("flood")
+            if self._socket:
+                self._socket.refuse(rate_limited("messages"))
+            self.begin_closing()
+        elif excess:
             await until(trio.current_time() + excess * EXCESS_SECONDS)
 
     def counted(self, request: Request, refusal: Refusal) -> Refusal:

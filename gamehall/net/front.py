@@ -1,5 +1,6 @@
 """The listeners, and all the connections that they have let in."""
 
+import operator
 import socket
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -46,7 +47,7 @@ class Front:
         self.gate = Gate(settings, metrics)
         self.metrics = metrics
         self.watchdog = Watchdog()
-        self.call: Callable[[Any, Any], Awaitable[Any]] = lambda handler, given: handler(given)
+        self.call: Callable[[Any, Any], Awaitable[Any]] = operator.call
         """Runs a handler on its request or socket. A cluster puts its relay round that."""
         self._nursery = nursery
         self._connections: dict[Connection, None] = {}

@@ -14,8 +14,6 @@ from gamehall.refusal import Refusal
 if TYPE_CHECKING:
     from gamehall.net.site import Site
 
-_STATUS_LINES = {status.value: f"HTTP/1.1 {status.value} {status.phrase}" for status in HTTPStatus}
-
 
 @attrs.define(eq=False, repr=False)
 class Request:
@@ -53,11 +51,7 @@ class Response:
     cache: str = "no-store"
 
     def serialize(self, *, keep_alive: bool, with_body: bool = True, cors: str = "") -> bytes:
-        head = (
-            f"{_STATUS_LINES[self.status]}\r\nDate: {_date(int(time()))}\r\n"
-            f"Connection: {'keep-alive' if keep_alive else 'close'}\r\n"
-            f"Cache-Control: {self.cache}\r\nX-Content-Type-Options: nosniff\r\n{cors}"
-        )
+        head = _common_head(self.status, self.cache, keep_alive, int(time())) + cors
         if self.status not in (204, 304):
             head += f"Content-Type: {self.content_type}\r\nContent-Length: {len(self.body)}\r\n"
         for name, value in self.headers:
@@ -76,6 +70,11 @@ def refusal_response(refusal: Refusal) -> Response:
     return Response(orjson.dumps(refusal.as_json()), refusal.status, headers=headers)
 
 
-@lru_cache(maxsize=1)
-def _date(second: int) -> str:
-    return formatdate(second, usegmt=True)
+@lru_cache(maxsize=32)
+def _common_head(status: int, cache: str, keep_alive: bool, second: int) -> str:
+    return (
+        f"HTTP/1.1 {status} {HTTPStatus(status).phrase}\r\n"
+        f"Date: {formatdate(second, usegmt=True)}\r\n"
+        f"Connection: {'keep-alive' if keep_alive else 'close'}\r\n"
+        f"Cache-Control: {cache}\r\nX-Content-Type-Options: nosniff\r\n"
+    )

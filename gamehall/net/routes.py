@@ -1,5 +1,6 @@
 """Paths to handlers."""
 
+import re
 from collections.abc import Awaitable, Callable, Iterable
 from typing import Any
 from urllib.parse import unquote
@@ -27,24 +28,20 @@ class Router:
         self._handlers: dict[str, dict[str, Any]] = {}
         for route in routes:
             self._handlers.setdefault(route.path, {})[route.method] = route.handler
-        self._patterns: dict[int, list[tuple[list[str], dict[str, Any]]]] = {}
+        self._patterns: dict[int, list[tuple[re.Pattern[str], dict[str, Any]]]] = {}
         for path in [path for path in self._handlers if ":" in path]:
-            pattern = path.split("/")
-            self._patterns.setdefault(len(pattern), []).append((pattern, self._handlers.pop(path)))
+            pattern = re.compile(re.sub(r"(?<=/):(\w+)", r"(?P<\1>[^/]+)", re.escape(path)))
+            of_that_depth = self._patterns.setdefault(path.count("/"), [])
+            of_that_depth.append((pattern, self._handlers.pop(path)))
 
     def match(self, request: Request) -> dict[str, Any]:
         """The path's handlers by method, or none. Fills in `request.params`."""
         if handlers := self._handlers.get(request.path):
             return handlers
-        segments = request.path.split("/")
-        for pattern, handlers in self._patterns.get(len(segments), ()):
-            params = {}
-            for wanted, segment in zip(pattern, segments, strict=True):
-                if wanted[:1] == ":" and segment:
-                    params[wanted[1:]] = unquote(segment)
-                elif wanted != segment:
-                    break
-            else:
-                request.params = params
+        for pattern, handlers in self._patterns.get(request.path.count("/"), ()):
+            if found := pattern.fullmatch(request.path):
+                request.params = params = found.groupdict()
+                if "%" in request.path:
+                    request.params = {name: unquote(value) for name, value in params.items()}
                 return handlers
         return {}

@@ -91,6 +91,8 @@ class Socket:
                 raise Disconnected
             if connection.excess or self._wire.unsent:
                 await connection.hold_back()
+                if connection.closing:
+                    raise Disconnected
             if not (data := await self._wire.read()):
                 raise Disconnected
             self._heard, self._pinged = trio.current_time(), False

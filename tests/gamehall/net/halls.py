@@ -66,7 +66,7 @@ class Ports:
 
     async def metric_reaches(self, name, value):
         with trio.move_on_after(60):
-            while await self.metric(name) != value:  # noqa: ASYNC110
+            while await self.metric(name) != value:
                 await trio.sleep(0.05)
         assert await self.metric(name) == value
 
@@ -99,5 +99,5 @@ def server_with_test_games(folder, env=None, **options):
 
 async def eventually(condition):
     with trio.fail_after(60):
-        while not condition():  # noqa: ASYNC110
+        while not condition():
             await trio.sleep(0.005)

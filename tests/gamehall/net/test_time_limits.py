@@ -237,6 +237,16 @@ async def test_a_flood_is_read_at_about_1000_items_a_second(autojump_clock, hall
     assert 3_000 < 12_000 - len(peer.stream.up.data) / len(item) < 5_000
 
 
+@pytest.mark.parametrize("name", FLOODS)
+async def test_a_flood_is_cut_off_after_10000_items_over_the_limit(autojump_clock, hall, name):
+    peer, (opening, item) = await dial(hall), FLOODS[name]
+    await peer.send(opening + item * 14_000)
+    said = await peer.rest()
+    assert said.endswith(b"Too many messages. Slow down and try again." if opening else b"}")
+    assert 8 < now() < 12.1
+    assert hall.hall.metrics.drops == {"flood": 1}
+
+
 async def test_an_address_may_make_600_rooms_at_once_and_then_10_a_second(autojump_clock, hall):
     async def statuses(count):
         return Counter([(await fetch(hall, NEW_ALGO_ROOM, "algo")).status for _ in range(count)])
