@@ -8,15 +8,14 @@ from urllib.parse import quote, urlencode
 import attrs
 import orjson
 import trio
-from trio_websocket import ConnectionClosed, ConnectionRejected, WebSocketConnection
 from websockets.frames import CloseCode
 
-from gamehall.client import Endpoint
+from gamehall.client import CLOSE_SECONDS, Endpoint
+from gamehall.cluster.upstream import Rejected, Upstream, open_upstream
 from gamehall.hall import Hall
 from gamehall.log import log
 from gamehall.net.gate import RELAY_HEADER
 from gamehall.net.http import Request, Response
-from gamehall.net.packet import packet
 from gamehall.net.websocket import Disconnected, Socket
 from gamehall.refusal import Refusal, outcome_unknown, restarting, store_unavailable
 from gamehall.rooms.ledger import stored_key
@@ -26,7 +25,6 @@ from gamehall.timing import until
 PATIENCE_SECONDS = 9.0
 RETRY_SECONDS = 0.2
 MOST_HOPS = 8
-QUEUED_MESSAGES = 16
 MISDIRECTED = 421
 _MEANT_FOR = "gamehall-node"
 """`ID TERM`. It stops a node that wakes from a pause acting on requests that were given up."""
@@ -116,15 +114,14 @@ class Relay:
         request, reached = socket.request, False
         with self._while_alive(owner) as endpoint:
             try:
-                async with endpoint.websocket(
-                    _target(request), headers=_headers(request, owner), queue=QUEUED_MESSAGES
-                ) as upstream:
+                headers = _headers(request, owner)
+                async with open_upstream(endpoint, _target(request), headers) as upstream:
                     reached = True
                     await _splice(socket, upstream)
-            except ConnectionRejected as rejected:
-                if rejected.status_code != MISDIRECTED:
-                    said = orjson.loads(rejected.body or b"")
-                    raise Refusal(said["error"], said["message"], rejected.status_code) from None
+            except Rejected as rejected:
+                if rejected.status != MISDIRECTED:
+                    said = orjson.loads(rejected.body)
+                    raise Refusal(said["error"], said["message"], rejected.status) from None
             except OSError:
                 pass
         if not reached:
@@ -143,7 +140,7 @@ class Relay:
                 del self._scopes[scope]
 
 
-async def _splice(socket: Socket, upstream: WebSocketConnection) -> None:
+async def _splice(socket: Socket, upstream: Upstream) -> None:
     """Until either end closes. The message that led here goes first."""
     first = socket.last_message
     if socket.seat:
@@ -151,33 +148,29 @@ async def _splice(socket: Socket, upstream: WebSocketConnection) -> None:
     await socket.accept()
     async with trio.open_nursery() as nursery:
         nursery.start_soon(_pass_down, upstream, socket, nursery.cancel_scope)
-        with suppress(ConnectionClosed):  # The other task says how it closed.
-            if first is not None:
-                await upstream.send_message(first.decode())
+        if first is not None:
+            await upstream.send(first)
+        with suppress(Disconnected):
             await _pass_up(socket, upstream)
-            nursery.cancel_scope.cancel()
+        # Hanging up at once could reset the connection before the owner has read it all.
+        nursery.cancel_scope.relative_deadline = CLOSE_SECONDS
+        await upstream.close()
 
 
-async def _pass_up(socket: Socket, upstream: WebSocketConnection) -> None:
+async def _pass_up(socket: Socket, upstream: Upstream) -> None:
     while True:
         try:
-            message: bytes | str = (await socket.receive()).decode()
+            await upstream.send(await socket.receive())
         except Refusal as refusal:  # The owner will refuse it too, in the game's own words.
-            data = socket.last_message or b""
-            message = data if refusal.code == "binary_frame" else data.decode(errors="replace")
-        except Disconnected:
-            return
-        await upstream.send_message(message)
+            await upstream.send(socket.last_message or b"", binary=refusal.code == "binary_frame")
 
 
-async def _pass_down(upstream: WebSocketConnection, socket: Socket, both: trio.CancelScope) -> None:
-    try:
-        while True:
-            await socket.send(packet(str(await upstream.get_message()).encode()))
-    except ConnectionClosed as closed:
-        if closed.reason and closed.reason.code != CloseCode.ABNORMAL_CLOSURE:
-            socket.last_words = None  # The owner has said them.
-            socket.close(closed.reason.code, closed.reason.reason or "")
+async def _pass_down(upstream: Upstream, socket: Socket, both: trio.CancelScope) -> None:
+    while said := await upstream.receive():
+        await socket.send(said)
+    if farewell := upstream.farewell:
+        socket.last_words = None  # The owner has said them.
+        socket.close(farewell.code, farewell.reason)
     both.cancel()
 
 

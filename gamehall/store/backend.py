@@ -46,6 +46,7 @@ class Stored:
     seq: int
     epoch: int
     clock: float
+    updated: float
     state: bytes = attrs.field(repr=False)
     fault: str | None
 

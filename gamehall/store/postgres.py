@@ -3,6 +3,8 @@
 import secrets
 import select
 import socket
+import time
+import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -27,10 +29,12 @@ from gamehall.store.backend import (
 )
 
 LEASE_SECONDS = 5.0
+RECONNECT_SECONDS = 0.25
+"""For this long a failure to connect stands, so that a queue of calls does not time out in turn."""
 _LEASE = f"interval '{LEASE_SECONDS} seconds'"
 # Nobody could renew while the database was down, so its start renews every lease.
 _ALIVE = f"greatest(nodes.expires, pg_postmaster_start_time() + {_LEASE}) > clock_timestamp()"
-_ROW = "seq, epoch, clock, state, fault"
+_ROW = "seq, epoch, clock, updated, state, fault"
 _DEFAULTS = {
     "connect_timeout": 2,
     "tcp_user_timeout": 4000,
@@ -135,6 +139,7 @@ class _Session:
     def __init__(self, url: str) -> None:
         self._url = url
         self._connection: psycopg.Connection[Any] | None = None
+        self._failure, self._retry_at = "", 0.0
 
     def run(self, sql: str, **values: Any) -> list[Any]:
         connection = self.connection()
@@ -149,15 +154,13 @@ class _Session:
     def connection(self) -> psycopg.Connection[Any]:
         if self._connection is None or self._connection.closed or _hung_up(self._connection):
             self.close()
+            if time.monotonic() < self._retry_at:
+                raise StoreError(self._failure)
             try:
-                options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(self._url)
-                connection = psycopg.connect(autocommit=True, **options)
-                connection.execute(_SESSION)
-            except psycopg.ProgrammingError:  # Its message may quote the password.
-                raise StoreError("the URL is not valid") from None
-            except psycopg.Error as error:
-                raise StoreError(_first_line(error)) from None
-            self._connection = connection
+                self._connection = _connect(self._url)
+            except StoreError as error:
+                self._failure, self._retry_at = str(error), time.monotonic() + RECONNECT_SECONDS
+                raise
         return self._connection
 
     def close(self) -> None:
@@ -199,8 +202,9 @@ class Postgres:
         values = {name: [getattr(write, name) for write in writes] for name in _PLAIN_COLUMNS}
         for name in ("clock", "time", "expires"):  # psycopg refuses a list of mixed types.
             values[name] = [value if value is None else float(value) for value in values[name]]
-        for name in ("state", "history"):
-            values[name] = [getattr(write, name) or b"" for write in writes]
+        # Nodes can be added and the database cannot, so the nodes do the compressing.
+        values["state"] = [b"" if w.state is None else zlib.compress(w.state, 1) for w in writes]
+        values["history"] = [write.history or b"" for write in writes]
         for name in ("keys_added", "keys_dropped"):
             values[name] = [key for write in writes for key in getattr(write, name)]
             values[f"{name}_by"] = [w.room_id for w in writes for _ in getattr(w, name)]
@@ -212,7 +216,7 @@ class Postgres:
         sql = f"""UPDATE rooms SET epoch = epoch + 1
                   WHERE id = %(room)s AND owner = %(node)s RETURNING {_ROW}"""
         rows = self._writer.run(sql, room=room_id, node=self.node.id)
-        return Stored(*rows[0]) if rows else None
+        return _stored(*rows[0]) if rows else None
 
     def drop_key(self, key: str, room_id: str) -> None:
         sql = "DELETE FROM room_keys WHERE key = %(key)s AND room_id = %(room)s"
@@ -231,7 +235,7 @@ class Postgres:
     def claim(self, room_id: str) -> Stored | None:
         while found := self._unowned("rooms.id = %(by)s", room_id):
             for row in self._reader.run(_CLAIM, room=room_id, epoch=found[1], node=self.node.id):
-                if (stored := Stored(*row)).state is not None:
+                if (stored := _stored(*row)).state is not None:
                     return stored
                 # A room that stored nothing died with its node.
                 self._reader.run("DELETE FROM rooms WHERE id = %(room)s", room=room_id)
@@ -254,6 +258,22 @@ class Postgres:
                 raise Elsewhere(room_id, Node(*owner))
             return room_id, epoch
         return None
+
+
+def _connect(url: str) -> psycopg.Connection[Any]:
+    try:
+        options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(url)
+        connection = psycopg.connect(autocommit=True, **options)
+        connection.execute(_SESSION)
+    except psycopg.ProgrammingError:  # Its message may quote the password.
+        raise StoreError("the URL is not valid") from None
+    except psycopg.Error as error:
+        raise StoreError(_first_line(error)) from None
+    return connection
+
+
+def _stored(seq: int, epoch: int, clock: float, updated: float, state: Any, fault: Any) -> Stored:
+    return Stored(seq, epoch, clock, updated, state and zlib.decompress(state), fault)
 
 
 def _own_host(settings: Settings, session: _Session) -> str:

@@ -24,7 +24,8 @@ DO $$ BEGIN IF to_regclass('gamehall.format') IS NULL THEN
         expires float8,
         fault text,
         state bytea
-    ) WITH (fillfactor = 70);
+    ) WITH (fillfactor = 50, toast_tuple_target = 8160);
+    ALTER TABLE gamehall.rooms ALTER state SET STORAGE EXTERNAL; -- The nodes compress it.
     CREATE INDEX ON gamehall.rooms (expires) WHERE expires IS NOT NULL;
     CREATE TABLE gamehall.room_keys (
         key text PRIMARY KEY,

@@ -218,5 +218,6 @@ def _run(connection: sqlite3.Connection, sql: str, *values: Any) -> list[Any]:
 
 
 def _stored(connection: sqlite3.Connection, room_id: str) -> Stored | None:
-    rows = _run(connection, "SELECT seq, 0, clock, state, fault FROM rooms WHERE id = ?", room_id)
+    sql = "SELECT seq, 0, clock, updated, state, fault FROM rooms WHERE id = ?"
+    rows = _run(connection, sql, room_id)
     return Stored(*rows[0]) if rows else None

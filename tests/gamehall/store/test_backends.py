@@ -58,6 +58,7 @@ def test_a_room_comes_back_byte_for_byte_after_reopening(open_again):
     backend = open_again()
     row = backend.claim(backend.find("key"))
     assert (row.seq, row.clock, row.state, row.fault) == (1, clock, state, None)
+    assert row.updated == first.time
     assert backend.history("a") == [EVERY_BYTE]
     assert backend.write([write(seq=2, epoch=row.epoch)]) == {"a"}
 

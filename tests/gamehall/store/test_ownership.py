@@ -1,5 +1,7 @@
 """What only the shared store does: leases, epochs and races between nodes."""
 
+import select
+import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -9,7 +11,7 @@ import pytest
 
 from gamehall.refusal import StartupError
 from gamehall.settings import Settings
-from gamehall.store.backend import FORMAT, Elsewhere, OutcomeUnknown, StoreError
+from gamehall.store.backend import FORMAT, Elsewhere, Node, OutcomeUnknown, StoreError
 from gamehall.store.postgres import LEASE_SECONDS, Postgres
 from tests.gamehall.store.test_backends import write
 from tests.postgres import query
@@ -165,3 +167,17 @@ def test_a_bad_url_is_refused_in_one_line_without_its_password(postgres, url, ol
     with pytest.raises(StartupError, match=cause) as error:
         Postgres.open(Settings(database=url.replace(old, new)))
     assert "\n" not in str(error.value) and postgres.password not in str(error.value)
+
+
+def test_calls_queued_for_a_silent_database_do_not_each_wait_for_it():
+    with socket.create_server(("127.0.0.1", 0)) as mute:
+        url = f"postgresql://127.0.0.1:{mute.getsockname()[1]}/hall"
+        node = Postgres(url, Node("id", "url", "secret", 0))
+        for _ in range(20):
+            with pytest.raises(StoreError, match="timeout"):
+                node.find("key")
+        attempts = 0
+        while select.select([mute], [], [], 0)[0]:
+            mute.accept()[0].close()
+            attempts += 1
+    assert 1 <= attempts <= 3
