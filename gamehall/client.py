@@ -145,9 +145,13 @@ class Endpoint:
         return await trio.open_tcp_stream(host, port or 80)
 
 
+async def pause(seconds: float) -> None:
+    await until(trio.current_time() + seconds)
+
+
 async def pause_after(failures: int) -> None:
     """Wait before trying again: longer after more failures in a row, up to a second."""
-    await until(trio.current_time() + backoff(failures, longest=1.0))
+    await pause(backoff(failures, longest=1.0))
 
 
 def _hung_up(stream: Any) -> bool:

@@ -41,6 +41,9 @@ class Departed:
 class Resumed:
     """The room is back from the store, with nobody connected. Its events go to nobody."""
 
+    away: float = 0.0
+    """Seconds by the wall clock since it was last stored."""
+
 
 type CoreCommand = Timeout | Departed | Resumed
 

@@ -14,7 +14,7 @@ import orjson
 import trio
 from trio_websocket import ConnectionClosed, HandshakeError, WebSocketConnection
 
-from gamehall.client import Endpoint, pause_after
+from gamehall.client import Endpoint, pause, pause_after
 from maw.protocol.following import Json, apply_delta
 from maw.protocol.messages import (
     ChooseOneOffer,
@@ -33,6 +33,8 @@ type Chooser = Callable[[Any, Any], Json]
 """Given the state and the open offer or None, returns a request such as `{"action": "READY"}`."""
 
 PING_SECONDS = 10.0
+STRAY_SECONDS = 60.0
+"""How late a `JOIN` or `RECONNECT` may yet arrive, on a connection that was given up."""
 _RACES = ("WRONG_PHASE", "STATE_MISMATCH", "HERO_TAKEN")
 
 
@@ -94,6 +96,8 @@ class Client:
         self._link = trio.CancelScope()
         self._stay_away = False
         self._way_back: Json | None = None
+        self._is_entering = False
+        self._strays: list[float] = []
         self._ended: str | None = None
         self._changed = trio.Event()
         self._one_at_a_time = trio.Lock()
@@ -227,8 +231,8 @@ class Client:
         await self.until(lambda: self._socket is not None)
         return cast("WebSocketConnection", self._socket)
 
-    @staticmethod
-    async def _send(socket: WebSocketConnection, request: Json) -> None:
+    async def _send(self, socket: WebSocketConnection, request: Json) -> None:
+        self._is_entering |= request.get("action") in ("JOIN", "RECONNECT")
         with suppress(ConnectionClosed):  # The reader finds out too, and reconnects.
             await socket.send_message(orjson.dumps(request).decode())
 
@@ -249,6 +253,9 @@ class Client:
                     await self._run_connection()
             except* (OSError, HandshakeError, ConnectionClosed, trio.BrokenResourceError) as lost:
                 problem = lost.exceptions[0]
+            if self._is_entering:
+                self._strays.append(trio.current_time() + STRAY_SECONDS)
+                self._is_entering = False
             was_connected, self._socket = self._socket is not None, None
             self._notify()
             while self._stay_away:
@@ -284,7 +291,7 @@ class Client:
         """A server that has frozen or vanished closes nothing."""
         while True:
             self._link.deadline = inf
-            await trio.sleep(PING_SECONDS)
+            await pause(PING_SECONDS)
             self._link.deadline = trio.current_time() + PING_SECONDS
             await socket.ping()
 
@@ -301,6 +308,7 @@ class Client:
         return message
 
     def _note(self, message: Message) -> None:
+        self._is_entering &= message["type"] not in ("welcome", "error")
         match message["type"]:
             case "welcome":
                 if message["token"] != self.token:
@@ -323,12 +331,19 @@ class Client:
                 self.has_fight_to_watch = self.token is not None
             case "game_over":
                 self.game_over = message
-            case "session_closed" if message["reason"] in ("replaced", "finished"):
+            case "session_closed" if self._is_final(message["reason"]):
                 self._ended = f"The server closed the session: {message['reason']}."
         if self.offer is not None and self.me["offer_id"] != self.offer["request_id"]:
             self.offer = None
         if self._is_answer(message):
             self._answer, self._awaited = message, None
+
+    def _is_final(self, reason: str) -> bool:
+        self._strays = [expiry for expiry in self._strays if expiry > trio.current_time()]
+        if reason == "replaced" and self._strays:
+            del self._strays[0]  # It was most likely our own, and nobody is on that socket.
+            return False
+        return reason in ("replaced", "finished")
 
     def _is_answer(self, message: Message) -> bool:
         if self._awaited is None:

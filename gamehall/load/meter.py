@@ -8,6 +8,8 @@ from contextlib import contextmanager
 
 import trio
 
+from gamehall.client import pause
+
 PATIENCE_SECONDS = 30.0
 _STEP = 1.01
 
@@ -65,4 +67,4 @@ class Meter:
 
 async def hesitate(pace: float) -> None:
     """Take `pace` seconds on average, as a person would. Players who keep step come in bursts."""
-    await trio.sleep(pace * random.uniform(0.5, 1.5))
+    await pause(pace * random.uniform(0.5, 1.5))

@@ -82,7 +82,7 @@ def causes(error: BaseException) -> Iterator[str]:
             yield from causes(cause)
         case trio.TooSlowError():
             yield f"No answer within {PATIENCE_SECONDS:.0f} seconds."
-        case trio_websocket.ConnectionClosed(reason=reason):
+        case trio_websocket.ConnectionClosed(reason=trio_websocket.CloseReason() as reason):
             yield f"The server closed a socket with {reason.code}: {reason.reason or reason.name}"
         case trio_websocket.ConnectionRejected(status_code=status, body=body):
             said = (body or b"")[:200].decode(errors="replace")

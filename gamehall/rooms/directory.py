@@ -172,7 +172,7 @@ class Rooms[State, Command, Memo]:
         try:
             state = game.load(row.state)
             ledger.keys = frozenset((room_id, *game.keys(state)))
-            game.apply(state, Resumed(), row.clock)
+            game.apply(state, Resumed(away=max(0.0, self.wall_time() - row.updated)), row.clock)
             # Resuming again would give the same, so this can be told before it is stored.
             ledger.saved = ledger.dump(state)
             room = Room(self, ledger, state)

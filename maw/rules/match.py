@@ -136,6 +136,8 @@ class Match:
     next_tick_ms: int | None = None
     """The timer's next reading to be announced."""
     bouts: list[Bout] = attrs.Factory(list)
+    neglected_seconds: float = 0.0
+    """Time out of memory since a player was last here. Others' visits do not start it again."""
 
     @property
     def living(self) -> list[Seat]:

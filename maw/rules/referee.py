@@ -25,6 +25,7 @@ from maw.rules.events import Acted, Closed, Event, Repeated, SeatsChanged
 from maw.rules.match import Match, Pace, Phase, Seat
 
 REMEMBERED_REQUESTS = 64
+CODE_HOLD_SECONDS = 24 * 3600.0
 _ANSWERS = {"discover": DiscoverChoice, "choose_one": ChooseOne}
 
 
@@ -50,8 +51,9 @@ def apply(match: Match, command: Command | CoreCommand, pace: Pace, now: float) 
             return lobby.unseat(match, who) if match.phase is Phase.LOBBY else []
         case Departed(who):
             return _depart(match, who, pace, now)
-        case Resumed():
+        case Resumed(away):
             _resume(match, now)
+            _count_neglect(match, away)
             return []
 
 
@@ -198,6 +200,7 @@ def _return(match: Match, seat: Seat, formerly: str | None, pace: Pace, now: flo
         seat.ready = False
         seat.version += 1
     seat.away_from_turn = seat.held_until = None
+    match.neglected_seconds = 0.0
     _linger(match, now)
     if match.phase is not Phase.LOBBY:
         return [SeatsChanged()]
@@ -229,6 +232,14 @@ def _resume(match: Match, now: float) -> None:
     if match.phase is Phase.GAME_OVER:
         match.ends_at = None
     timer.resume(match, now)
+
+
+def _count_neglect(match: Match, seconds: float) -> None:
+    """Else one abandoned match would keep a code such as `friday` for ever."""
+    if match.phase not in (Phase.LOBBY, Phase.GAME_OVER):
+        match.neglected_seconds += seconds
+        if match.neglected_seconds >= CODE_HOLD_SECONDS:
+            match.room = None
 
 
 def _linger(match: Match, now: float) -> None:

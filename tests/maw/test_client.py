@@ -36,6 +36,31 @@ async def test_a_request_or_answer_that_silently_vanishes_still_buys_once(lost, 
         assert without_timers(client.state) == without_timers(await client.fetch_state())
 
 
+async def test_its_own_late_reconnect_costs_it_no_seat_but_anothers_does(autojump_clock):
+    async with maw_hall() as guests:
+        client = await guests.client()
+        await client.join(bots=3)
+        connect_link, links = guests.hall.connect, []
+
+        async def stall_the_first_after_its_handshake(*arguments):
+            links.append(link := await connect_link(*arguments))
+            link.down.on_put = lambda: setattr(link.up, "stalled", len(links) == 1)
+            return link
+
+        guests.hall.connect = stall_the_first_after_its_handshake
+        async with client.offline():
+            pass
+        links[0].up.stalled = False
+        links[0].up.stir()
+        await trio.sleep(1)
+        assert [message["reason"] for message in heard(client, "session_closed")] == ["replaced"]
+        await client.fetch_state()
+
+        await (await guests.client()).reconnect(client.token)
+        with pytest.raises(SessionOver, match="replaced"):
+            await client.fetch_state()
+
+
 async def test_a_match_is_played_through_links_that_keep_breaking(autojump_clock):
     async def keep_cutting(hall):
         while True:

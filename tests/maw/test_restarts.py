@@ -5,7 +5,7 @@ import trio
 
 from maw.bot import choose
 from tests.maw.table import Table, fights_in, without_timers
-from tests.maw.wire import heard, maw_hall, settle
+from tests.maw.wire import heard, maw_hall, refusal_of, settle
 
 
 async def come_back(clients):
@@ -41,6 +41,23 @@ async def test_downtime_costs_no_time_and_leaves_enough_to_come_back(
         await guests.hall.start()
         await come_back([client])
         assert (client.state["turn"], client.me["timer_ms"]) == (1, left * 1000)
+
+
+async def test_a_match_left_for_a_day_gives_up_its_code_and_can_still_go_on(autojump_clock):
+    async with maw_hall() as guests:
+        leaver = await guests.client()
+        await leaver.join(room="friday", bots=3)
+        await leaver.go_offline()
+        for _ in range(2):  # Asking for the code does not renew its hold.
+            await trio.sleep(11 * 3600)
+            newcomer = await guests.client()
+            assert await refusal_of(newcomer.join(room="friday")) == "ROOM_FULL"
+            await newcomer.go_offline()
+        await trio.sleep(3 * 3600)
+        newcomer, returned = await guests.client(), await guests.client()
+        assert (await newcomer.join(room="friday"))["match_id"] != leaver.match_id
+        await returned.reconnect(leaver.token)
+        assert (returned.match_id, heard(returned, "welcome")[0]["room"]) == (leaver.match_id, None)
 
 
 async def test_a_fight_is_the_same_one_after_a_crash(autojump_clock):

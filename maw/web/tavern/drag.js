@@ -77,6 +77,8 @@ function follow(piece, press, { onLift, onDrop }) {
     onDrop(piece, event.type === "pointerup" ? place : undefined);
   }
 
+  // Else a quick drag ends in an unseen fling, and the next tap only stops that.
+  piece.addEventListener("touchmove", (touch) => lifted && touch.preventDefault(), options);
   addEventListener("pointermove", move, options);
   addEventListener("pointerup", end, options);
   addEventListener("pointercancel", end, options);
