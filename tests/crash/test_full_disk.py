@@ -53,7 +53,7 @@ def on_a_small_disk(folder):
 async def until_health_is(status, server):
     async with server.endpoint() as home:
         with trio.fail_after(60):
-            while (await home.request("GET", "/healthz")).status != status:  # noqa: ASYNC110
+            while (await home.request("GET", "/healthz")).status != status:
                 await trio.sleep(0.05)
 
 
