@@ -1,4 +1,4 @@
-// `node firestone.js FILE FIGHTS`: the odds of a match-up, as `gamehall maw odds --json` gives them.
+// `node firestone.js FILE FIGHTS`: a match-up's odds, as `gamehall maw odds --json` gives them.
 // Firestone fetches its card list from the web. Here it is handed the few cards in play instead;
 // what each card does is in its own code.
 
