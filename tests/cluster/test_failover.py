@@ -138,7 +138,7 @@ async def health_of(cluster):
 
 async def until_health_is(status, cluster):
     with trio.fail_after(60):
-        while await health_of(cluster) != {status}:  # noqa: ASYNC110
+        while await health_of(cluster) != {status}:
             await trio.sleep(0.1)
 
 

@@ -48,7 +48,7 @@ async def pass_bombs(players, passes):
 
     async def settled(condition):
         with trio.fail_after(60):
-            while not condition():  # noqa: ASYNC110
+            while not condition():
                 await trio.sleep(0.005)
 
     def one_holder_each():
@@ -142,7 +142,7 @@ async def test_the_public_table_fills_from_every_node_and_then_the_next_one(clus
 
         async with Endpoint(cluster.url) as home:
             with trio.fail_after(60):
-                while await playing(home, "bomb") != 36:  # noqa: ASYNC110
+                while await playing(home, "bomb") != 36:
                     await trio.sleep(0.1)
 
 

@@ -63,7 +63,7 @@ def keep_a_sold_card_from_the_pool(patch):
     [
         (tell_before_storing, "what is told is stored"),
         (take_an_unknown_outcome_for_a_failure, "a refused request changes nothing"),
-        (forget_requests_in_a_restart, "nothing is applied twice"),
+        (forget_requests_in_a_restart, "a resent request gets the same answer"),
         (let_a_leaver_keep_a_bomb, "each bomb has one holder"),
         (keep_a_sold_card_from_the_pool, "the cards add up"),
     ],
