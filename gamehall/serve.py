@@ -60,6 +60,7 @@ async def _run(
             serving.start_soon(hall.listen, listeners)
             serving.start_soon(hall.metrics.watch_loop_lag)
             gc.freeze()  # Modules and tables last for good; collections need not visit them.
+            gc.set_threshold(20_000)  # Moves in flight would set off the default for nothing.
             _announce(hall, listeners, party)
             serving.start_soon(_open_the_log)
             await anext(signals)

@@ -80,7 +80,10 @@ class Maw(Game[Match, Command, Event, Told]):
         return referee.new_match(room_id, setup.room, setup.is_public, secret)
 
     def apply(self, state: Match, command: Command | CoreCommand, now: float) -> Sequence[Event]:
-        return referee.apply(state, command, self.pace, now)
+        events = referee.apply(state, command, self.pace, now)
+        for seat in referee.seats_touched(state, command, events):
+            seat.stored_form = None
+        return events
 
     def deadline(self, state: Match) -> float:
         return referee.deadline(state, self.pace)

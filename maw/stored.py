@@ -4,9 +4,10 @@ from operator import attrgetter
 
 import attrs
 import cattrs.preconf.orjson
+import orjson
 from cattrs.fns import identity
 
-from maw.rules.match import Match, Outlook
+from maw.rules.match import Match, Outlook, Seat
 from maw.rules.minion import Minion
 
 _converter = cattrs.preconf.orjson.make_converter()
@@ -24,6 +25,15 @@ _converter.register_unstructure_hook_func(
     lambda kind: kind == list[Minion | None],
     lambda slots: [minion and _ROWS[Minion](minion) for minion in slots],
 )
+_seat_as_dict = _converter.get_unstructure_hook(Seat)
+
+
+@_converter.register_unstructure_hook
+def _encoded(seat: Seat) -> orjson.Fragment:
+    """Most actions change one seat of the four."""
+    if seat.stored_form is None:
+        seat.stored_form = bytes(memoryview(orjson.dumps(_seat_as_dict(seat))))  # Trims it.
+    return orjson.Fragment(seat.stored_form)
 
 
 def dump(match: Match) -> bytes:

@@ -66,6 +66,7 @@ class Sqlite:
         writer.execute("PRAGMA synchronous = FULL")
         writer.execute("PRAGMA fullfsync = ON")  # On macOS a plain sync stops at the disk's cache.
         writer.execute("PRAGMA foreign_keys = ON")
+        writer.execute("PRAGMA cache_size = -32768")  # KiB. A row is read before it is replaced.
         if not writer.execute("PRAGMA user_version").fetchone()[0]:
             writer.executescript(_SCHEMA)
 

@@ -13,7 +13,7 @@ from maw.protocol.told import Backdrop, Told, Viewer
 from maw.rules.commands import Act, Arrive, ChooseOne, Command, GetState, Return, Watch
 from maw.rules.events import Acted, Began, Closed, Eliminated, Event, Fought, Repeated, Ticked
 from maw.rules.match import Match, Phase, Seat
-from maw.rules.referee import phase_for
+from maw.rules.referee import phase_for, seats_touched
 from maw.rules.timer import timer_ms
 
 type MatchScene = Scene[Match, Told]
@@ -74,13 +74,8 @@ class News:
         self._old_own, old_public = dict(told.own), dict(told.public)
         old_phase, old_backdrop = told.phase, told.backdrop
         (told.phase, _), told.backdrop = phase_for(match, None), Backdrop.of(match)
-        match command, events:
-            case _, [Ticked()]:
-                pass
-            case Act(who), [Acted()]:
-                told.note_views(match, [seat for seat in match.seats if seat.who == who])
-            case _:
-                told.note_views(match, match.seats)
+        if touched := seats_touched(match, command, events):
+            told.note_views(match, touched)
 
         self._is_fresh = told.backdrop != old_backdrop
         self._same_seats = told.backdrop.seated == old_backdrop.seated

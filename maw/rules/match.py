@@ -1,4 +1,4 @@
-"""The state of a match: all that is stored."""
+"""The state of a match."""
 
 from enum import StrEnum
 from typing import Literal
@@ -112,6 +112,8 @@ class Seat:
     last_combat: Outcome | None = None
     applied: list[str] = attrs.Factory(list)
     """The marks of the latest requests that were applied, oldest first."""
+    stored_form: bytes | None = attrs.field(default=None, init=False, eq=False, repr=False)
+    """For `maw/stored.py`, until the seat next changes. The rules never read it."""
 
     @property
     def connected(self) -> bool:

@@ -1,5 +1,6 @@
 """Takes every command of a match, and knows what ends each phase."""
 
+from collections.abc import Sequence
 from math import ceil
 
 from gamehall import Chance, CoreCommand, Departed, Refusal, Resumed, Timeout
@@ -21,7 +22,7 @@ from maw.rules.commands import (
     SelectHero,
     Watch,
 )
-from maw.rules.events import Acted, Closed, Event, Repeated, SeatsChanged
+from maw.rules.events import Acted, Closed, Event, Repeated, SeatsChanged, Ticked
 from maw.rules.match import Match, Pace, Phase, Seat
 
 REMEMBERED_REQUESTS = 64
@@ -55,6 +56,18 @@ def apply(match: Match, command: Command | CoreCommand, pace: Pace, now: float) 
             _resume(match, now)
             _count_neglect(match, away)
             return []
+
+
+def seats_touched(
+    match: Match, command: Command | CoreCommand, events: Sequence[Event]
+) -> list[Seat]:
+    """Those that the command may have changed. Views and the store pass over the others."""
+    match command, events:
+        case Act(who), [Acted()]:
+            return [seat for seat in match.seats if seat.who == who]
+        case _, [Ticked()]:
+            return []
+    return match.seats
 
 
 def deadline(match: Match, pace: Pace) -> float:
