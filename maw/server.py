@@ -170,8 +170,9 @@ class Guest:
                 seat = await self._join(entrance, token, formerly)
             case Join(ticket=ticket):
                 token = _token(bytes.fromhex(fingerprint(f"ticket {ticket}")))
-                seat = await self._return(token, formerly)
-                seat = seat or await self._join(entrance, token, formerly)
+                async with self.matches.alone(token):  # The first try may still be under way.
+                    seat = await self._return(token, formerly)
+                    seat = seat or await self._join(entrance, token, formerly)
             case Reconnect(token):
                 if (seat := await self._return(token, formerly)) is None:
                     raise Refusal("AUTH_FAILED", "That token has no seat. Send JOIN for a new one.")

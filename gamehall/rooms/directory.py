@@ -1,6 +1,6 @@
 """How a game finds its rooms: by key, loading or making them on demand."""
 
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Hashable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any, cast
 
@@ -40,7 +40,7 @@ class Rooms[State, Command, Memo]:
         self.wall_time = services.wall_time
         self.in_memory: dict[str, Room] = {}
         self._by_key: dict[str, Room] = {}
-        self._opening: dict[str, trio.Event] = {}
+        self._under_way: dict[Hashable, trio.Event] = {}
         self._tally = services.metrics.games[game.name]
 
     async def create(self, setup: Any, request: Request, key: str | None = None) -> str:
@@ -100,6 +100,17 @@ class Rooms[State, Command, Memo]:
                 raise
             return seat
 
+    @asynccontextmanager
+    async def alone(self, name: Hashable) -> AsyncIterator[None]:
+        """Tasks of this process that give the same name run the block one at a time."""
+        while name in self._under_way:
+            await self._under_way[name].wait()
+        self._under_way[name] = trio.Event()
+        try:
+            yield
+        finally:
+            self._under_way.pop(name).set()
+
     # For rooms
 
     def file(self, room: Room, keys: frozenset[str]) -> None:
@@ -125,7 +136,7 @@ class Rooms[State, Command, Memo]:
                 await room.gone.wait()
                 continue
             with self._refusing(), suppress(Lost):  # Lost: another node made it first.
-                async with self._alone(f"key {key}"):
+                async with self.alone(("key", key)):
                     if key not in self._by_key:
                         await self._open(key, setup, request)
 
@@ -154,7 +165,7 @@ class Rooms[State, Command, Memo]:
             await self._make(setup, request, key)
 
     async def _load(self, room_id: str) -> Room | None:
-        async with self._alone(f"room {room_id}"):
+        async with self.alone(("room", room_id)):
             if room_id in self.in_memory:
                 return self.in_memory[room_id]
             with self._space():
@@ -189,7 +200,7 @@ class Rooms[State, Command, Memo]:
             if key is not None and key not in self.game.keys(state):
                 raise ValueError("a room made for a key must hold that key")
             contested = None if key is None else stored_key(self.game.name, key)
-            async with self._alone(f"room {ledger.room_id}"):
+            async with self.alone(("room", ledger.room_id)):
                 await ledger.commit(state, 0.0, [], contested_key=contested)
                 return self._start(Room(self, ledger, state))
 
@@ -204,16 +215,6 @@ class Rooms[State, Command, Memo]:
         self.file(room, room.keys)
         self._tally.rooms += 1
         return room
-
-    @asynccontextmanager
-    async def _alone(self, name: str) -> AsyncIterator[None]:
-        while name in self._opening:
-            await self._opening[name].wait()
-        self._opening[name] = trio.Event()
-        try:
-            yield
-        finally:
-            self._opening.pop(name).set()
 
     @contextmanager
     def _space(self) -> Iterator[None]:

@@ -1,5 +1,6 @@
 """Connections: joining, tokens, reconnecting, spectating and being closed."""
 
+from functools import partial
 from uuid import UUID
 
 import pytest
@@ -265,3 +266,13 @@ async def test_a_fault_in_a_timeout_closes_that_match_with_an_error(monkeypatch,
         assert (await socket.next("session_closed"))["reason"] == "error"
         with pytest.raises(ConnectionClosed):
             await socket.next()
+
+
+@pytest.mark.parametrize("way", [{"bots": 3}, {"bots": 1}])
+async def test_a_join_that_races_its_own_resend_takes_one_seat(way, autojump_clock):
+    async with maw_hall() as guests:
+        sockets = [await guests.raw(), await guests.raw()]
+        async with trio.open_nursery() as nursery:
+            for socket in sockets:
+                nursery.start_soon(partial(socket.send, "JOIN", ticket="t" * 32, **way))
+        assert await sockets[0].next("welcome") == await sockets[1].next("welcome")

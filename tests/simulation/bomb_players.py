@@ -74,7 +74,10 @@ class Passer(Person):
             with suppress(*OUTAGES), trio.move_on_at(self.faults.calm_at):
                 await self._visit()
         await self.faults.over.wait()
-        await self._visit()
+        try:
+            await self._visit()
+        except ConnectionClosed as closed:  # A dawdler can earn this one.
+            self.require(closed.reason.reason == "afk", "a calm visit goes well", closed.reason)
         self.count("calm visit")
 
     async def _visit(self):
