@@ -2,6 +2,10 @@ PYTHON ?= $(shell python3.14 -V >/dev/null 2>&1 && echo python3.14 || echo pytho
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
+# ARGS is for this make alone, not for one that a test or the benchmark starts.
+unexport ARGS
+MAKEOVERRIDES :=
+
 .PHONY: run party test accept crash simulate bench lint pins
 
 run: .venv/.run
