@@ -71,9 +71,7 @@ class AlgoWitness:
         try:
             answer = await self._attempt(partial(getattr(player, method), *arguments))
         except Outage:
-            if self.room:  # Look first: the resend would cover up a move told and then lost.
-                await self._compare_history(in_doubt=1)
-            answer = _value(await self._insist(player.resend))
+            answer = await self._resend(player, in_doubt=1)
             self._tally.note("algo resent")
         self._last = player, answer
         return answer
@@ -81,14 +79,21 @@ class AlgoWitness:
     async def _repeat_the_last_request(self):
         self._was_cut = False
         player, answer = self._last
-        await self._compare_history(in_doubt=0)
-        try:
-            again = _value(await self._insist(player.resend))
-        except Refusal as refusal:
-            raise Breach(Breach.TWICE, refusal.message) from None
+        again = await self._resend(player, in_doubt=0)
         require(again == answer, Breach.TWICE, again, answer)
         await self._compare_history(in_doubt=0)
         self._tally.note("algo repeated")
+
+    async def _resend(self, player, in_doubt):
+        while True:
+            if self.room:  # Look first: the resend would cover up a move told and then lost.
+                await self._compare_history(in_doubt)
+            try:
+                return _value(await self._attempt(player.resend))
+            except Outage:
+                await trio.sleep(RETRY_SECONDS)
+            except Refusal as refusal:
+                raise Breach(Breach.TWICE, refusal.message) from None
 
     async def _attempt(self, request):
         try:

@@ -96,6 +96,13 @@ class Player:
         client = self.client
         await client.until(lambda: self.moment >= moment and client.me["version"] >= version)
 
+    async def send_last_request(self):
+        """The script holds only legal requests, so a refusal can only be of a resend."""
+        try:
+            return await self.client.request(self.last_request[0])
+        except Refused as refused:
+            raise Breach(Breach.TWICE, refused.error) from None
+
     async def skip_fights(self):
         with suppress(SessionOver):
             while True:
@@ -174,7 +181,7 @@ class MawWitness:
 
             request = {"request_id": f"step {number}", **request}
             player.last_request = request, player.connections
-            if (await player.client.request(request)).get("duplicate"):
+            if (await player.send_last_request()).get("duplicate"):
                 self._tally.note("maw stored but unanswered")
             self._tally.note("maw actions")
             await trio.sleep(self._pace)
@@ -183,10 +190,7 @@ class MawWitness:
         """Once after each reconnection. It has been answered, so it must change nothing."""
         if player.last_request is None or player.last_request[1] == player.connections:
             return
-        try:
-            answer = await player.client.request(player.last_request[0])
-        except Refused as refused:
-            raise Breach(Breach.TWICE, refused.error) from None
+        answer = await player.send_last_request()
         require(answer.get("duplicate") and not answer["events"], Breach.TWICE, answer)
         self._tally.note("maw repeated")
 

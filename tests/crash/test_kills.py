@@ -46,12 +46,17 @@ async def test_nothing_told_is_lost_or_applied_twice_and_every_game_ends(tmp_pat
     ],
     ids=["lost", "twice", "rerolled"],
 )
-async def test_the_checks_catch_a_planted_bug(tmp_path, game, bug, breach):
+async def test_the_checks_catch_a_planted_bug(tmp_path_factory, game, bug, breach):
+    """Every run must catch it. Its first symptom may be another: a second refresh changes shops."""
     command = (sys.executable, "-m", "tests.crash.planted", bug)
-    with (
-        Server(tmp_path, env=SERVER_ENVIRONMENT, command=command) as server,
-        pytest.raises(ExceptionGroup) as caught,
-    ):
-        async with under_load(server.url(), [game]) as load:
-            await kill_again_and_again(server, load, 20)
-    assert caught.group_contains(Breach, match=breach)
+    for _ in range(5):
+        with (
+            Server(tmp_path_factory.mktemp(bug), env=SERVER_ENVIRONMENT, command=command) as server,
+            pytest.raises(ExceptionGroup) as caught,
+        ):
+            async with under_load(server.url(), [game]) as load:
+                await kill_again_and_again(server, load, 20)
+        assert caught.group_contains(Breach), caught.value
+        if caught.group_contains(Breach, match=breach):
+            return
+    pytest.fail(f"No run found that {breach}.")
