@@ -39,7 +39,7 @@ class Room:
 
     @property
     def closing(self) -> bool:
-        return self._task.closing
+        return self.gone.is_set() or self._task.closing
 
     async def run(self) -> None:
         """Whatever goes wrong ends this room alone."""
@@ -54,6 +54,8 @@ class Room:
                     nursery.cancel_scope.relative_deadline = FAREWELL_SECONDS
         except Exception:
             log().exception("a player task failed", game=self._ledger.game.name, room=self.id)
+        finally:
+            del self._task, self._bots  # They refer back here, and a cycle would keep the state.
 
     async def post(self, letter: Letter) -> None:
         """There is a checkpoint only if the inbox is full."""

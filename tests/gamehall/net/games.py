@@ -8,6 +8,7 @@ import trio
 
 from algo import Algo
 from gamehall import Game, Refusal, Response, Route, json_response, packet
+from gamehall.log import log
 
 LARGE = Response(bytes(range(256)) * 4096, content_type="application/octet-stream")
 
@@ -92,9 +93,13 @@ async def _census(request):
         nurseries = task.child_nurseries
         return 1 + sum(tasks(child) for nursery in nurseries for child in nursery.child_tasks)
 
+    log()  # Else its library might be loaded between two counts.
     gc.collect()
     root = trio.lowlevel.current_root_task()
-    return json_response({"tasks": tasks(root), "blocks": sys.getallocatedblocks()})
+    in_cycles = sum(generation["collected"] for generation in gc.get_stats())
+    return json_response(
+        {"tasks": tasks(root), "blocks": sys.getallocatedblocks(), "in_cycles": in_cycles}
+    )
 
 
 async def _broken(request):

@@ -283,6 +283,7 @@ async def test_10000_unused_rooms_leave_no_task_or_memory_behind(hall):
     # The bystanders start a room now and then. A leak would be one or more for each of ours.
     assert after["tasks"] < before["tasks"] + 50
     assert after["blocks"] < before["blocks"] + 10_000
+    assert after["in_cycles"] < before["in_cycles"] + 10_000
 
 
 async def test_a_join_that_races_a_rooms_end_gets_a_room(hall):
