@@ -60,13 +60,16 @@ class Player(Link):
             await self.act(request)
 
     async def potter(self, seconds: float, stop: asyncio.Event) -> None:
-        """Act every so many seconds: shop while there is gold, and then shuffle the board."""
-        await asyncio.sleep(seconds * random.random())
-        while not stop.is_set():
-            due = time.perf_counter() + seconds * random.uniform(0.5, 1.5)
+        """Shop while there is gold, and then shuffle the board.
+
+        One action falls at random in each span of `seconds`, so the rate is even from the start.
+        """
+        for span in itertools.count(time.perf_counter(), seconds):
+            await asyncio.sleep(span + seconds * random.random() - time.perf_counter())
+            if stop.is_set():
+                return
             request = self.next_request()
             await self.act(self._rearrangement() if request is READY else request)
-            await asyncio.sleep(due - time.perf_counter())
 
     async def reach_turn(self, turn: int) -> None:
         await self.until(lambda _: self.winner or (self.state and self.state["turn"] == turn))
