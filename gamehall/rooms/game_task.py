@@ -63,7 +63,7 @@ class GameTask:
         if self._failures:
             self._consider_retrying(letters, now)
         await self.turns.play(letters, now)
-        if self.must_commit or self._ledger.owes_commit(self.stage.changed, now):
+        if self._owes_commit(now):
             await self._commit(letters, now)
         self.stage.publish()
         self._answer(letters)
@@ -71,6 +71,9 @@ class GameTask:
         if not letters and self._idle_until() <= now:
             self.closing = True
         return now
+
+    def _owes_commit(self, now: float) -> bool:
+        return self.must_commit or self._ledger.owes_commit(self.stage.changed, now)
 
     async def _commit(self, letters: list[Letter], now: float) -> None:
         stage, forced, self.must_commit = self.stage, self.must_commit, False
@@ -86,8 +89,9 @@ class GameTask:
             self._on_commit()
 
     def _consider_retrying(self, letters: list[Letter], now: float) -> None:
-        """The last commit failed, and the clock has stood still since."""
-        if now >= self._retry_at or any(isinstance(letter, Act | Join) for letter in letters):
+        """The last commit failed and stopped the clock. Any turn that writes must restart it."""
+        is_wanted = any(isinstance(letter, Act | Join) for letter in letters)
+        if now >= self._retry_at or is_wanted or self._owes_commit(now):
             self.must_commit = True
             self.turns.wind(now)
 

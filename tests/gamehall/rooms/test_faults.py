@@ -106,6 +106,22 @@ async def test_a_departure_while_the_store_fails_reaches_the_rules_once_it_works
         assert (await b.state(room)).departed == ["ann"]
 
 
+@pytest.mark.parametrize("cause", ["the lease's nudge", "a read"])
+async def test_the_clock_starts_again_whichever_write_ends_an_outage(cause, autojump_clock):
+    async with bench() as b:
+        room = await b.create(period=10)
+        b.hall.store_fails = True
+        await trio.sleep(30)
+        b.hall.store_fails = False
+        b.hall.hall.store.term += 1  # As when a node's lease has run out.
+        if cause == "a read":
+            await b.state(room)
+        else:
+            b.rooms.in_memory[room].nudge(commit=True)
+        await trio.sleep(15)
+        assert (await b.state(room)).timeouts == [10, 20]
+
+
 @pytest.mark.parametrize("trap", ["refuse", "think"])
 async def test_a_bot_that_gets_nowhere_backs_off_and_lets_its_room_leave_memory(
     trap, autojump_clock
