@@ -72,15 +72,40 @@ export function showScreen(id) {
   for (const screen of document.querySelectorAll("main")) screen.hidden = screen.id !== id;
 }
 
+/** @type {Map<string, Document | Promise<Document>>} */
+const sprites = new Map();
+
 /**
- * A symbol from an SVG sprite, hidden from screen readers.
+ * A symbol from an SVG sprite, hidden from screen readers. It is a copy: `<use>` would fetch the
+ * sprite again at each redraw, and stay blank if that failed.
  *
  * @param {string} name
  */
 export function icon(name, sprite = "shared/icons.svg", className = "icon") {
-  const namespace = "http://www.w3.org/2000/svg";
-  const svg = document.createElementNS(namespace, "svg");
-  set(svg, { class: className, "aria-hidden": true });
-  set(svg.appendChild(document.createElementNS(namespace, "use")), { href: `${sprite}#${name}` });
+  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+  set(svg, { class: className, "aria-hidden": true, "data-icon": name });
+  /** @param {Document} symbols */
+  const draw = (symbols) => {
+    const symbol = symbols.getElementById(name);
+    if (!symbol) throw new Error(`${sprite} has no ${name}`);
+    set(svg, { viewBox: symbol.getAttribute("viewBox") });
+    svg.append(...symbol.cloneNode(true).childNodes);
+  };
+  const symbols = sprites.get(sprite) ?? fetchSprite(sprite);
+  // At once if it can be, so that a redraw equals what is shown. After a failure, the next retries.
+  if (symbols instanceof Document) draw(symbols);
+  else symbols.then(draw, () => sprites.delete(sprite));
   return svg;
+}
+
+/** @param {string} sprite */
+function fetchSprite(sprite) {
+  const fetched = fetch(sprite).then(async (response) => {
+    if (!response.ok) throw new Error(response.statusText);
+    const symbols = new DOMParser().parseFromString(await response.text(), "image/svg+xml");
+    sprites.set(sprite, symbols);
+    return symbols;
+  });
+  sprites.set(sprite, fetched);
+  return fetched;
 }

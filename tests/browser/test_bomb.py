@@ -134,7 +134,7 @@ def test_a_bad_option_in_a_link_is_named_and_play_goes_on(visit, server):
 
 def test_the_page_comes_back_after_a_restart(visit, tmp_path):
     with Server(tmp_path, "bomb") as server:
-        page = visit(server.url("bomb"), allow="WebSocket connection")
+        page = visit(server.url("bomb"), allow="WebSocket connection|ERR_CONNECTION")
         expect(scores(page)).to_have_count(2)
         server.stop()
         expect(page.get_by_role("alert")).to_contain_text("Reconnecting")

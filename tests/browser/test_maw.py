@@ -361,9 +361,13 @@ def test_a_tab_that_was_cut_off_returns_unless_its_seat_was_taken_meanwhile(visi
     expect(gold(second)).to_have_text("2 gold")
 
 
+EVERY_ICON_IS_DRAWN = """() => [...document.querySelectorAll("svg.icon")].every(
+  (icon) => !icon.checkVisibility() || icon.getBBox().width > 0)"""
+
+
 def test_a_match_goes_on_after_the_server_is_killed(visit, tmp_path):
     with Server(tmp_path, "maw", env=NO_HURRY) as server:
-        page = visit(f"{server.url('maw')}/?play=bots", allow="WebSocket connection")
+        page = visit(f"{server.url('maw')}/?play=bots", allow="WebSocket connection|ERR_CONNECTION")
         start_against_bots(page)
         minions(page, "Shop").first.dblclick()
         expect(minions(page, "Your hand")).to_have_count(1)
@@ -373,6 +377,7 @@ def test_a_match_goes_on_after_the_server_is_killed(visit, tmp_path):
         expect(page.get_by_text("Reconnecting")).to_be_hidden()
         minions(page, "Your hand").first.click()
         expect(slot(page, 0).get_by_role("button")).to_be_visible()
+        assert page.evaluate(EVERY_ICON_IS_DRAWN)
         page.close()
 
 
