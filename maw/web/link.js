@@ -11,6 +11,8 @@ import { claim, forget, randomCode, release, remember, takenElsewhere } from "./
 
 const ANSWER_MS = 8000;
 const RETRY_MS = 2000;
+/** How late a JOIN or RECONNECT may yet arrive, on a connection that was given up. */
+const STRAY_MS = 60_000;
 const TICKET_LENGTH = 32;
 
 /** @typedef {{ way?: Way, seat?: Seat, watch?: { match_id: string } | { room: string } }} Entry */
@@ -30,6 +32,9 @@ export class Link {
   #socket;
   /** A JOIN that is sent again with it gets the same seat, and not a second. */
   #ticket = randomCode(TICKET_LENGTH);
+  #entering = false;
+  /** @type {number[]} when each connection was lost with its entry unanswered */
+  #strays = [];
   #admitted = false;
   #finished = false;
   #retry = 0;
@@ -101,7 +106,8 @@ export class Link {
 
   /** Unanswered actions are not sent again: the state that greets our return shows their fate. */
   #lost() {
-    this.#admitted = false;
+    if (this.#entering) this.#strays.push(Date.now());
+    this.#entering = this.#admitted = false;
     clearTimeout(this.#retry);
     for (const { settle } of this.#asked.values()) settle(false);
   }
@@ -110,8 +116,9 @@ export class Link {
     const { seat } = this;
     const { watch, way } = this.#entry;
     const request_id = "enter";
-    if (seat && takenElsewhere(seat)) this.#replaced(seat);
-    else if (seat) this.#send({ action: "RECONNECT", token: seat.token, request_id });
+    if (seat && takenElsewhere(seat)) return this.#replaced(seat);
+    this.#entering = !watch;
+    if (seat) this.#send({ action: "RECONNECT", token: seat.token, request_id });
     else if (watch) this.#send({ action: "SPECTATE", payload: watch, request_id });
     else {
       const name = browserStore.get("name", "") || undefined;
@@ -125,6 +132,7 @@ export class Link {
       case "welcome":
         this.seat ??= { token: message.token, match: message.match_id, way: this.#entry.way ?? {} };
         claim(this.seat);
+        this.#entering = false;
         this.#admitted = true;
         break;
       case "FULL_GAME_STATE":
@@ -139,7 +147,9 @@ export class Link {
         this.#finished = message.winner !== null;
         break;
       case "session_closed":
-        if (message.reason === "replaced" && this.seat) return this.#replaced(this.seat);
+        if (message.reason === "replaced" && this.seat && !this.#blameStray()) {
+          return this.#replaced(this.seat);
+        }
     }
     this.#listener.onMessage(message);
   }
@@ -148,6 +158,7 @@ export class Link {
   #refused(refusal) {
     const { seat } = this;
     const entering = refusal.request_id === "enter";
+    if (entering) this.#entering = false;
     if (entering && !refusal.retryable) {
       const gone = seat && refusal.code === "AUTH_FAILED";
       if (gone) forget(seat);
@@ -166,6 +177,12 @@ export class Link {
     if (entering) this.#retry = setTimeout(() => this.#enter(), RETRY_MS);
     if (entering || this.#admitted) toast(sentence(refusal.message), "bad");
     this.#asked.get(refusal.request_id ?? "")?.settle(false);
+  }
+
+  /** Whether our own late entry may have taken the seat. Each is blamed once. */
+  #blameStray() {
+    this.#strays = this.#strays.filter((lostAt) => Date.now() - lostAt < STRAY_MS);
+    return this.#strays.shift() !== undefined;
   }
 
   /** @param {Seat} seat */

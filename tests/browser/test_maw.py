@@ -5,6 +5,7 @@ import re
 from contextlib import contextmanager
 
 import pytest
+import websockets.sync.client
 from playwright.sync_api import expect
 
 from gamehall.testing import Rehearsal
@@ -359,6 +360,36 @@ def test_a_tab_that_was_cut_off_returns_unless_its_seat_was_taken_meanwhile(visi
     expect(heading(first, "Your seat is in another tab")).to_be_visible()
     button(second, "Refresh").click()
     expect(gold(second)).to_have_text("2 gold")
+
+
+def test_a_tab_takes_its_seat_back_from_its_own_late_reconnect_once(visit, maw):
+    page = visit(maw.url("maw"))
+    delayed = []
+
+    def carry(socket):
+        if delayed:
+            socket.connect_to_server()
+        else:
+            socket.on_message(lambda message: (delayed.append(message), socket.close()))
+
+    def deliver_late():
+        with websockets.sync.client.connect(f"ws{maw.url('maw')[4:]}/ws?join=manual") as stray:
+            stray.send(delayed[0])
+            # The page can learn of this refresh only by coming back.
+            stray.send(json.dumps({"action": "REFRESH"}))
+            assert json.loads(stray.recv(30))["type"] == "welcome"
+
+    page.goto(f"{maw.url('maw')}/?play=bots")
+    start_against_bots(page)
+    page.route_web_socket(re.compile("/ws"), carry)
+    page.reload()
+    expect(gold(page)).to_have_text("3 gold")
+
+    deliver_late()
+    expect(gold(page)).to_have_text("2 gold")
+
+    deliver_late()
+    expect(heading(page, "Your seat is in another tab")).to_be_visible()
 
 
 EVERY_ICON_IS_DRAWN = """() => [...document.querySelectorAll("svg.icon")].every(
