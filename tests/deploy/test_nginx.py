@@ -3,6 +3,7 @@
 import gzip
 
 import pytest
+import trio
 from trio_websocket import ConnectionRejected
 
 from algo.client import AlgoClient
@@ -80,6 +81,14 @@ async def test_metrics_are_not_public_however_they_are_spelled(proxy, path):
     async with proxy.endpoint() as site:
         assert (await site.request("GET", path)).status == 404
         assert (await site.request("GET", path.replace("etrics", "aw/"))).status == 200
+
+
+async def test_a_flood_of_requests_is_held_to_the_rate_limit(proxy):
+    began = trio.current_time()
+    async with proxy.endpoint(source="127.0.0.2") as site:
+        for sent in range(400):
+            assert (await site.request("GET", "/healthz")).status == 200
+            assert sent <= 200 + 100 * (trio.current_time() - began) + 2
 
 
 async def test_limits_count_by_the_clients_true_address_whatever_it_claims(tmp_path):
