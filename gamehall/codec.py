@@ -8,7 +8,7 @@ import cattrs
 import cattrs.cols
 import orjson
 
-from gamehall.refusal import Refusal
+from gamehall.refusal import Refusal, untraced
 
 _KINDS: dict[type, str] = {
     int: "an integer",
@@ -39,7 +39,7 @@ def structure[T](value: object, into: type[T]) -> T:
     try:
         return _converter.structure(value, into)
     except (cattrs.BaseValidationError, ValueError) as error:
-        problem = cattrs.transform_error(error, format_exception=_describe)[0]
+        problem = cattrs.transform_error(untraced(error), format_exception=_describe)[0]
         cause, _, path = problem.rpartition(" @ $")
         raise Refusal("bad_request", f"{path.lstrip('.')} {cause}.".lstrip()) from None
 

@@ -18,6 +18,18 @@ class Refusal(Exception):
         return {"error": self.code, "message": self.message}
 
 
+def untraced[E: BaseException](error: E) -> E:
+    """For an error that is kept in a variable, where its traceback would make a reference cycle.
+
+    That would hold on to every frame's variables, a client's whole message among them.
+    """
+    error.__traceback__ = error.__context__ = None
+    if isinstance(error, BaseExceptionGroup):
+        for part in error.exceptions:
+            untraced(part)
+    return error
+
+
 class StartupError(Exception):
     """Why the server cannot start, in one line for the operator."""
 

@@ -11,7 +11,7 @@ from gamehall.net.parser import RequestParser
 from gamehall.net.site import Site
 from gamehall.net.websocket import Disconnected, Socket
 from gamehall.net.wire import Wire
-from gamehall.refusal import Refusal, internal, rate_limited
+from gamehall.refusal import Refusal, internal, rate_limited, untraced
 from gamehall.timing import Alarm, Allowance, until
 
 if TYPE_CHECKING:
@@ -63,6 +63,8 @@ class Connection:
             self._count_as(None)
             self.alarm.cancel()
             self.wire.close()
+            if self._socket:
+                self._socket.release()
             self._socket = None
             self._front.forget(self)
 
@@ -168,7 +170,7 @@ class Connection:
         except* Disconnected:
             pass
         except* Refusal as refusals:
-            refusal = _first(refusals)
+            refusal = untraced(_first(refusals))
         except* Exception:
             log().exception("socket failed", game=request.site.name)
             refusal = internal()

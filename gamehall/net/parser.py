@@ -47,8 +47,8 @@ class RequestParser:
             self._too_long()
 
     def close(self) -> None:
-        """Break the cycle with the C parser, so that memory returns without a collection."""
-        del self._parser
+        """Break the reference cycles, so that memory returns without a collection."""
+        del self._parser, self.refusal
 
     def _still_http(self, rest: bytes) -> bytes:
         """What is left to parse, now that the latest request has asked for another protocol."""

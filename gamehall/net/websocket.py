@@ -148,6 +148,11 @@ class Socket:
             patience -= len(data)
             protocol.receive_data(data)
 
+    def release(self) -> None:
+        """Break the reference cycles, so that memory returns without a collection."""
+        self._protocol.parser.close()
+        self._protocol.parser_exc = self.last_words = None
+
     def _accept(self) -> None:
         if self.accepted:
             return

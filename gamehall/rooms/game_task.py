@@ -8,7 +8,7 @@ import trio
 
 from gamehall.channels import drain
 from gamehall.log import log
-from gamehall.refusal import Refusal, internal, store_unavailable
+from gamehall.refusal import Refusal, internal, store_unavailable, untraced
 from gamehall.rooms.bots import Bots
 from gamehall.rooms.ledger import Ledger
 from gamehall.rooms.letters import Act, Join, Letter, Read
@@ -119,7 +119,7 @@ class GameTask:
         try:
             return letter.look(self.stage)
         except Refusal as refusal:
-            return refusal
+            return untraced(refusal)
         except Exception:
             log().exception("a view failed", game=self._game.name, room=self.stage.room_id)
             return internal()

@@ -74,9 +74,12 @@ class Room:
         await self.post(letter)
         outcome = await replies.receive()
         spare.append(ends)  # Only now: had we been cancelled, the answer might still come.
-        if isinstance(outcome, Exception):
+        if not isinstance(outcome, Exception):
+            return outcome
+        try:
             raise outcome
-        return outcome
+        finally:
+            del outcome, letter  # Its traceback refers to this frame, which must not refer back.
 
     def start(self, player_task: Callable[[], Awaitable[None]]) -> bool:
         """Run a task in the room's nursery, unless the room has ended."""

@@ -7,7 +7,7 @@ from websockets.frames import CloseCode
 
 from gamehall.game import Departed, Game
 from gamehall.metrics import GameTally
-from gamehall.refusal import Refusal
+from gamehall.refusal import Refusal, untraced
 from gamehall.rooms.letters import Act, Join, Leave, Letter, Moved, Say
 from gamehall.rooms.member import Dismissal, Member
 from gamehall.rooms.scene import Scene
@@ -91,7 +91,7 @@ class Stage(Scene[Any, Any]):
         try:
             events = self._game.apply(self.state, command, self.now)
         except Refusal as refusal:
-            return refusal.with_traceback(None)
+            return untraced(refusal)
         if sender and joining:
             self._admit(sender)
         self.changed, self._sender, self._answer = True, sender, None

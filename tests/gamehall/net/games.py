@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from collections import Counter
 
 import attrs
 import trio
@@ -57,6 +58,7 @@ class Echo(Game):
             Route("GET", "/large", _large),
             Route("GET", "/slow", _slow),
             Route("GET", "/census", _census),
+            Route("GET", "/garbage", _garbage),
             Route("GET", "/broken/:how", _broken),
             Route("POST", "/room/:name", shout),
             Route("WS", "/ws", _echo),
@@ -100,6 +102,14 @@ async def _census(request):
     return json_response(
         {"tasks": tasks(root), "blocks": sys.getallocatedblocks(), "in_cycles": in_cycles}
     )
+
+
+async def _garbage(request):
+    """Counted by hand, since the collector leaves out what closing a generator frees."""
+    before = Counter(type(each).__qualname__ for each in gc.get_objects())
+    gc.collect()
+    after = Counter(type(each).__qualname__ for each in gc.get_objects())
+    return json_response(before - after)
 
 
 async def _broken(request):
