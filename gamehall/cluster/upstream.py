@@ -12,10 +12,11 @@ from websockets.client import ClientProtocol
 from websockets.frames import Close, CloseCode, Frame, Opcode
 from websockets.http11 import Response
 from websockets.protocol import Event, State
-from websockets.uri import parse_uri
+from websockets.uri import WebSocketURI, parse_uri
 
 from gamehall.client import Endpoint
 from gamehall.net.packet import Packet
+from gamehall.net.websocket import break_cycles
 
 
 class Rejected(Exception):
@@ -26,9 +27,9 @@ class Rejected(Exception):
 class Upstream:
     """A broken connection raises nothing: `receive` comes to its end."""
 
-    def __init__(self, stream: trio.abc.Stream, url: str) -> None:
+    def __init__(self, address: WebSocketURI, stream: trio.abc.Stream) -> None:
         self._stream = stream
-        self._protocol = ClientProtocol(parse_uri(url), max_size=None)
+        self._protocol = ClientProtocol(address, max_size=None)
         self._events: list[Event] = []
         self._sending = trio.StrictFIFOLock()
 
@@ -70,6 +71,10 @@ class Upstream:
             self._protocol.send_close(CloseCode.NORMAL_CLOSURE)
             await self._flush()
 
+    async def release(self) -> None:
+        break_cycles(self._protocol)
+        await trio.aclose_forcefully(self._stream)
+
     async def _read(self) -> None:
         try:
             data = await self._stream.receive_some()
@@ -94,10 +99,11 @@ async def open_upstream(
     endpoint: Endpoint, target: str, headers: Mapping[str, str]
 ) -> AsyncIterator[Upstream]:
     """Raises `OSError` or `Rejected`."""
-    parts, stream = urlsplit(endpoint.url), await endpoint.connect()
+    parts = urlsplit(endpoint.url)
+    address = parse_uri(f"ws://{parts.netloc}{parts.path}{target}")
+    upstream = Upstream(address, await endpoint.connect())
     try:
-        upstream = Upstream(stream, f"ws://{parts.netloc}{parts.path}{target}")
         await upstream.shake_hands(headers)
         yield upstream
     finally:
-        await trio.aclose_forcefully(stream)
+        await upstream.release()

@@ -149,9 +149,8 @@ class Socket:
             protocol.receive_data(data)
 
     def release(self) -> None:
-        """Break the reference cycles, so that memory returns without a collection."""
-        self._protocol.parser.close()
-        self._protocol.parser_exc = self.last_words = None
+        self.last_words = None  # It often refers back to this socket.
+        break_cycles(self._protocol)
 
     def _accept(self) -> None:
         if self.accepted:
@@ -211,6 +210,12 @@ class Socket:
                 self._protocol.send_ping(b"")
                 self._flush()
             alarm.set(now + PONG_SECONDS, self._check_pulse)
+
+
+def break_cycles(protocol: Protocol) -> None:
+    """Once it is done with, so that its buffers are freed without a collection."""
+    protocol.parser.close()
+    protocol.parser_exc = protocol.handshake_exc = None
 
 
 def _accept_key(request: Request) -> str:

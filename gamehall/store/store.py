@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable
+from copy import copy
 from math import inf
 
 import attrs
@@ -10,8 +11,9 @@ import trio
 from gamehall.channels import drain
 from gamehall.log import log
 from gamehall.metrics import Durations
+from gamehall.refusal import untraced
 from gamehall.store import history
-from gamehall.store.backend import Backend, OutcomeUnknown, Stored, StoreError, Write
+from gamehall.store.backend import Backend, Elsewhere, OutcomeUnknown, Stored, StoreError, Write
 from gamehall.timing import until
 
 SWEEP_SECONDS = 3600.0
@@ -68,7 +70,7 @@ class Store:
                 pending.outcome = pending.write.room_id in held
         except StoreError as error:
             for pending in group:
-                pending.outcome = type(error)(*error.args)
+                pending.outcome = untraced(error)
         self._stuck_at = inf
         self._commit_times.add(trio.current_time() - began)
         for pending in group:
@@ -84,7 +86,9 @@ class Store:
         await pending.done.wait()
         if isinstance(pending.outcome, bool):
             return pending.outcome
-        raise pending.outcome or OutcomeUnknown("the store stopped during a write")
+        if pending.outcome is None:
+            raise OutcomeUnknown("the store stopped during a write")
+        raise copy(pending.outcome)  # The whole group shares it.
 
     async def settle(self, room_id: str) -> Stored | None:
         async with self._writing:
@@ -165,6 +169,8 @@ class Store:
         except trio.Cancelled:
             self._abandoned = True
             raise
+        except (StoreError, Elsewhere) as error:  # Trio keeps what a thread raises in a variable.
+            raise untraced(error) from None
         except (ValueError, TypeError, MemoryError, OverflowError, zlib.error) as error:
             log().exception("the store met data that it cannot take")
             raise StoreError(str(error)) from error

@@ -1,23 +1,17 @@
 """Bad input must leave no reference cycles: the collector runs too seldom to be relied on."""
 
+from functools import partial
+
 import orjson
 import pytest
 
 from algo.client import AlgoClient
-from tests.gamehall.net.halls import Ports, server_with_test_games
-from tests.gamehall.net.peer import (
-    close_frame,
-    dial,
-    fetch,
-    frame,
-    handshake,
-    open_socket,
-    post,
-    request,
-)
+from gamehall.testing import memory_hall
+from tests.gamehall.net.cycles import left_in_cycles, say_and_hang_up
+from tests.gamehall.net.halls import Ports, all_games, server_with_test_games
+from tests.gamehall.net.peer import close_frame, frame, handshake, post, request
 
 MAW = "/ws?join=manual"
-TIMES = 50
 HELLO = handshake("/ws")
 
 
@@ -70,21 +64,17 @@ def process(tmp_path_factory):
 @pytest.mark.parametrize("name", BAD)
 async def test_bad_input_leaves_no_cycle(process, name):
     game, data = BAD[name]
+    async with Ports(process.ports) as hall, hall.endpoint("algo") as algo:
+        data = data.replace(b"ROOM", (await AlgoClient(algo).create_room(2)).encode())
+        assert await left_in_cycles(hall, partial(say_and_hang_up, hall, game, data)) == set()
 
-    async def garbage_after(times):
-        for _ in range(times):
-            peer = await dial(hall, game)
-            async with peer.stream:
-                await peer.send(data)
-                await peer.stream.send_eof()
-                await peer.rest()
-        await hall.metric_reaches("gamehall_connections", 1)
-        return (await fetch(hall, request("/garbage"))).json()
 
-    async with Ports(process.ports) as hall:
-        async with hall.endpoint("algo") as algo:
-            data = data.replace(b"ROOM", (await AlgoClient(algo).create_room(2)).encode())
-        await garbage_after(1)
-        garbage = await garbage_after(TIMES)
-    garbage.pop("tuple", None)  # A collection also stops tracking those that live on.
-    assert {kind: count for kind, count in garbage.items() if count >= TIMES} == {}
+async def test_a_write_that_fails_leaves_no_cycle(capsys):
+    async def register():
+        assert (await algo.request("POST", f"/api/v1/room/{room}/register")).status == 503
+
+    async with memory_hall(*all_games()) as hall, hall.endpoint("algo") as algo:
+        room = await AlgoClient(algo).create_room(2)
+        hall.store_fails = True
+        assert await left_in_cycles(hall, register) == set()
+    assert "the store is failing" in capsys.readouterr().err
