@@ -48,6 +48,10 @@ class Metrics:
     loop_lag: Durations = attrs.Factory(Durations)
     drops: Counter[str] = attrs.Factory(Counter)
 
+    @property
+    def rooms(self) -> int:
+        return sum(tally.rooms for tally in self.games.values())
+
     async def watch_loop_lag(self) -> None:
         while True:
             due = trio.current_time() + LAG_PROBE_SECONDS

@@ -1,6 +1,5 @@
 """`gamehall serve`: the hall as a process, with its ports, files and signals."""
 
-import gc
 import io
 import resource
 import signal
@@ -14,6 +13,7 @@ import click
 import platformdirs
 import trio
 
+from gamehall.collector import pace_collections
 from gamehall.hall import AnyGame, Hall, open_hall
 from gamehall.log import log
 from gamehall.net.front import SPARE_FILES, listen
@@ -59,8 +59,7 @@ async def _run(
                 await serving.start(run_node, hall, backend)
             serving.start_soon(hall.listen, listeners)
             serving.start_soon(hall.metrics.watch_loop_lag)
-            gc.freeze()  # Modules and tables last for good; collections need not visit them.
-            gc.set_threshold(20_000)  # Moves in flight would set off the default for nothing.
+            serving.start_soon(pace_collections, hall.metrics)
             _announce(hall, listeners, party)
             serving.start_soon(_open_the_log)
             await anext(signals)

@@ -38,8 +38,7 @@ class Services:
     def check_space(self) -> None:
         if self.stopping:
             raise restarting()
-        rooms = sum(tally.rooms for tally in self.metrics.games.values())
-        if rooms + self.opening >= self.limits.rooms:
+        if self.metrics.rooms + self.opening >= self.limits.rooms:
             raise server_full("games in play")
 
     def check_maker(self, address: str) -> None:
