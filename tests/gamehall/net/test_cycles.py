@@ -6,6 +6,7 @@ import orjson
 import pytest
 
 from algo.client import AlgoClient
+from gamehall import Refusal
 from gamehall.testing import memory_hall
 from tests.gamehall.net.cycles import left_in_cycles, say_and_hang_up
 from tests.gamehall.net.halls import Ports, all_games, server_with_test_games
@@ -36,7 +37,7 @@ BAD = {
     "a wrong value": ("algo", post(b'{"num_players": 9}', target="/api/v1/room")),
     "a missing field": ("algo", post(b"{}", target="/api/v1/room")),
     "a refused move": ("algo", post(b"", target="/api/v1/room/ROOM/stay")),
-    "a refused look": ("algo", request("/api/v1/room/ROOM/history")),
+    "an empty history": ("algo", request("/api/v1/room/ROOM/history")),
     "a word too many": ("algo", handshake("/room/ROOM/ws") + frame(b"hello")),
     "a bad handshake": ("bomb", handshake("/ws", {"Sec-WebSocket-Key": "x"})),
     "a bad query": ("bomb", handshake("/room/den/ws?bombs=x")),
@@ -67,6 +68,19 @@ async def test_bad_input_leaves_no_cycle(process, name):
     async with Ports(process.ports) as hall, hall.endpoint("algo") as algo:
         data = data.replace(b"ROOM", (await AlgoClient(algo).create_room(2)).encode())
         assert await left_in_cycles(hall, partial(say_and_hang_up, hall, game, data)) == set()
+
+
+async def test_a_view_that_refuses_leaves_no_cycle():
+    def refuse(_scene):
+        raise Refusal("private", "That is not for you.")
+
+    async def look():
+        with pytest.raises(Refusal, match="not for you"):
+            await hall.rooms("algo").read(room, refuse)
+
+    async with memory_hall(*all_games()) as hall, hall.endpoint("algo") as algo:
+        room = await AlgoClient(algo).create_room(2)
+        assert await left_in_cycles(hall, look) == set()
 
 
 async def test_a_write_that_fails_leaves_no_cycle(capsys):
