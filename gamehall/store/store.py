@@ -69,8 +69,9 @@ class Store:
             for pending in group:
                 pending.outcome = pending.write.room_id in held
         except StoreError as error:
+            untraced(error)
             for pending in group:
-                pending.outcome = untraced(error)
+                pending.outcome = error
         self._stuck_at = inf
         self._commit_times.add(trio.current_time() - began)
         for pending in group:
